@@ -1,0 +1,119 @@
+"""Between font objects and the contract's drawings. ufoLib2's and fontParts' glyphs both fit."""
+
+import hashlib
+from typing import Any
+
+from fontTools.pens.basePen import BasePen, MissingComponentError
+
+from glyphfill import limits
+from glyphfill.v1 import glyphfill_pb2 as pb
+
+VERTICAL_ORIGIN = "public.verticalOrigin"
+_DEEPEST = 32  # components within components
+
+Point = tuple[float, float]
+
+
+class _CubicPen(BasePen):
+    """Collects closed contours as cubics, with components taken apart."""
+
+    skipMissingComponents = False
+
+    def __init__(self, name: str, layer: Any) -> None:
+        super().__init__(layer)
+        self.reverseFlipped = True
+        self.name, self.count, self.depth = name, 0, 0
+        self.contours: list[pb.Contour] = []
+        self.points: list[Point] = []
+        self.types: list[pb.PointType.ValueType] = []
+
+    def addComponent(self, base: str, transformation: Any) -> None:
+        if base not in self.glyphSet or self.depth > _DEEPEST:
+            raise MissingComponentError(base)
+        before = len(self.contours)
+        self.depth += 1
+        super().addComponent(base, transformation)
+        self.depth -= 1
+        if len(self.contours) == before:
+            raise MissingComponentError(base)
+
+    def _moveTo(self, point: Point) -> None:
+        self.points, self.types = [point], [pb.POINT_TYPE_CORNER]
+
+    def _lineTo(self, point: Point) -> None:
+        self.points.append(point)
+        self.types.append(pb.POINT_TYPE_CORNER)
+
+    def _curveToOne(self, first: Point, second: Point, end: Point) -> None:
+        self.points += first, second, end
+        self.types += pb.POINT_TYPE_HANDLE, pb.POINT_TYPE_HANDLE, pb.POINT_TYPE_CORNER
+
+    def _closePath(self) -> None:
+        if len(self.points) > 1 and self.points[-1] == self.points[0]:
+            del self.points[-1], self.types[-1]
+        self.count += len(self.points)
+        limits.check_glyph(self.name, self.count)
+        coordinates = [value for point in self.points for value in point]
+        self.contours.append(pb.Contour(coordinates=coordinates, types=self.types))
+
+
+def read(glyph: Any, layer: Any) -> pb.Drawing | None:
+    """A glyph's closed contours. None if it is unfinished: a component's base is not drawn."""
+    pen = _CubicPen(glyph.name, layer)
+    try:
+        glyph.draw(pen)
+    except MissingComponentError:
+        return None
+    return pb.Drawing(
+        contours=pen.contours,
+        advance=glyph.width,
+        vertical_advance=glyph.height,
+        vertical_origin=glyph.lib.get(VERTICAL_ORIGIN),
+    )
+
+
+def write(drawing: pb.Drawing, glyph: Any) -> None:
+    """Add the outline to an empty glyph, and set its metrics."""
+    pen = glyph.getPointPen()
+    for contour in drawing.contours:
+        pen.beginPath()
+        for index, (x, y) in enumerate(_points(contour)):
+            kind, curved = contour.types[index], contour.types[index - 1] == pb.POINT_TYPE_HANDLE
+            segment = None if kind == pb.POINT_TYPE_HANDLE else "curve" if curved else "line"
+            pen.addPoint((round(x), round(y)), segment, kind == pb.POINT_TYPE_SMOOTH)
+        pen.endPath()
+    glyph.width = _plain(drawing.advance)
+    if drawing.vertical_advance:
+        glyph.height = _plain(drawing.vertical_advance)
+    if drawing.HasField("vertical_origin"):
+        glyph.lib[VERTICAL_ORIGIN] = _plain(drawing.vertical_origin)
+
+
+def _plain(number: float) -> float:
+    return int(number) if number.is_integer() else number
+
+
+def _points(contour: pb.Contour) -> list[Point]:
+    return list(zip(contour.coordinates[::2], contour.coordinates[1::2], strict=True))
+
+
+def count_points(drawing: pb.Drawing) -> int:
+    return sum(len(contour.types) for contour in drawing.contours)
+
+
+def fingerprint(drawing: pb.Drawing) -> str:
+    """A hash of outline and advance that ignores winding, start points and contour order.
+
+    Fonts store it, so it must never change within a provenance format.
+    """
+    rings = []
+    for contour in drawing.contours:
+        ring = [
+            (round(x * 100), round(y * 100), kind == pb.POINT_TYPE_HANDLE)
+            for (x, y), kind in zip(_points(contour), contour.types, strict=True)
+        ]
+        least = min(ring)
+        ways = (ring, ring[::-1])
+        rings.append(min(w[i:] + w[:i] for w in ways for i, p in enumerate(w) if p == least))
+    text = repr((round(drawing.advance * 100), sorted(rings)))
+    return hashlib.sha256(text.encode()).hexdigest()[:20]

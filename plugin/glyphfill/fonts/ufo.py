@@ -1,0 +1,181 @@
+"""A UFO on disk, filled so that it opens whole whenever the fill is killed.
+
+New files are staged beside the UFO and renamed into it, `contents.plist` last. No other file is
+written. A library's `save()` would delete what an editor had added meanwhile.
+"""
+
+import glob
+import hashlib
+import os
+import shutil
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+from fontTools.misc import plistlib
+from fontTools.ufoLib.glifLib import glyphNameToFileName, writeGlyphToString
+from ufoLib2.objects import Glyph
+
+from glyphfill import home
+from glyphfill.errors import FontError, InputError
+from glyphfill.fonts.ufo_reader import CONTENTS, Layer, format_version, reading
+from glyphfill.provenance import Result, State, fill_glyph, state_of
+from glyphfill.survey import Survey, survey
+
+_TRIES = 20  # against an editor that keeps saving
+
+
+class UfoFolder:
+    def __init__(self, source: Path, output: Path | None = None) -> None:
+        self.source = source.resolve()
+        self.version = format_version(source)
+        self.path = output.resolve() if output else self.source
+        self.known: set[str] = set()
+        if self.path == self.source:
+            return
+        if self.path.suffix.lower() != ".ufo" or self.path.is_relative_to(self.source):
+            raise InputError(f"The output must be a new .ufo outside the font, not {output}.")
+        if self.path.exists():
+            raise InputError(
+                f"{output} already exists, and may hold drawings. Choose another output, or "
+                "fill that font itself to carry on with it."
+            )
+
+    def lock(self) -> FileLock:
+        """Fills of one font take turns."""
+        return FileLock(home.folder() / f"{hashlib.sha256(bytes(self.path)).hexdigest()[:16]}.lock")
+
+    def survey(self) -> Survey:
+        layer = Layer(self.source)
+        with reading(self.source):
+            found = survey(layer, {name: layer.unicodes(name) for name in layer.files})
+        self.known = found.names
+        return found
+
+    def begin(self) -> None:
+        for left in self.path.parent.glob(glob.escape(self._staging_prefix) + "*"):
+            shutil.rmtree(left, ignore_errors=True)
+        with self._staging() as staging:
+            if self.path != self.source:
+                copy = shutil.copytree(self.source, staging / "copy", copy_function=shutil.copyfile)
+                for folder in (copy, *copy.rglob("*/")):
+                    folder.chmod(folder.stat().st_mode | 0o700)
+                copy.rename(self.path)
+            elif not os.access(self.path / "glyphs", os.W_OK):
+                raise PermissionError(0, "its glyphs folder is read-only")
+
+    def insert(self, results: dict[str, Result]) -> set[str]:
+        landed: set[str] = set()
+        for _ in range(_TRIES):
+            with self._staging() as staging:
+                batch = _Batch(Layer(self.path), staging, self.version)
+                taken = batch.encoded_since(self.known)
+                for name, result in results.items():
+                    if ord(result.char) not in taken:
+                        batch.add(name, result, name in self.known)
+                finished = batch.commit()
+                landed |= batch.landed
+                if finished:
+                    self.known |= landed
+                    return landed
+        raise FontError(f"Another program keeps changing {self.path}. Fill it when that is done.")
+
+    @property
+    def _staging_prefix(self) -> str:
+        return f".{self.path.name}.glyphfill-"
+
+    @contextmanager
+    def _staging(self) -> Iterator[Path]:
+        try:
+            with tempfile.TemporaryDirectory("", self._staging_prefix, self.path.parent) as folder:
+                yield Path(folder)
+        except OSError as error:
+            # copytree gathers its failures in a list.
+            cause = error.args[0][0][2] if isinstance(error, shutil.Error) else error.strerror
+            raise FontError(
+                f"Cannot write {self.path}: {cause}. Nothing drawn was changed. Check that the "
+                "disk has room and that the font and its folder can be written, or use --output."
+            ) from error
+
+
+class _Batch:
+    """Staged files, with what each one's place held when it was staged."""
+
+    def __init__(self, layer: Layer, staging: Path, version: int) -> None:
+        self.layer, self.staging, self.glif_format = layer, staging, 2 if version > 2 else 1
+        self.files = dict(layer.files)
+        self.listed = {file.lower() for file in layer.files.values()}
+        self.on_disk = {file.name.lower() for file in layer.folder.iterdir()}
+        self.landed: set[str] = set()
+        self.lands: dict[str, list[str]] = defaultdict(list)  # the glyphs that each file brings in
+        self.before: dict[str, bytes | None] = {}
+
+    def encoded_since(self, known: set[str]) -> set[int]:
+        """Code points of the glyphs that another program has added."""
+        return {code for name in self.files.keys() - known for code in self.layer.unicodes(name)}
+
+    def add(self, name: str, result: Result, placeholder: bool) -> None:
+        if placeholder != (name in self.files):
+            return
+        before: bytes | None
+        if placeholder:
+            file = self.files[name]
+            glyph, before = self.layer.load(name, file)
+            if state_of(glyph) is not State.MISSING or ord(result.char) not in glyph.unicodes:
+                return
+        else:
+            glyph, (file, before) = Glyph(name), self._free_file(name)
+            self.files[name] = file
+            self.listed.add(file.lower())
+        fill_glyph(glyph, result, placeholder)
+        text = writeGlyphToString(name, glyph, glyph.drawPoints, self.glif_format, validate=False)
+        self._stage(file, text.encode(), before)
+        self.lands[file if placeholder else CONTENTS].append(name)
+
+    def _free_file(self, name: str) -> tuple[str, bytes | None]:
+        """An unlisted file is someone's drawing, unless a killed fill left it there."""
+        file = glyphNameToFileName(name, self.listed)
+        if file.lower() not in self.on_disk:
+            return file, None
+        try:
+            glyph, data = self.layer.load(name, file)
+            if state_of(glyph) is State.GENERATED:
+                return file, data
+        except FontError:
+            pass
+        return glyphNameToFileName(name, self.listed | self.on_disk), None
+
+    def _stage(self, file: str, data: bytes, before: bytes | None) -> None:
+        with (self.staging / file).open("wb") as staged:
+            staged.write(data)
+            staged.flush()
+            os.fsync(staged.fileno())
+        shutil.copymode(self.layer.folder / (file if before else CONTENTS), self.staging / file)
+        self.before[file] = before
+
+    def _unchanged(self, file: str, before: bytes | None) -> bool:
+        path = self.layer.folder / file
+        return (path.read_bytes() if path.exists() else None) == before
+
+    def commit(self) -> bool:
+        """False, with no file of another's replaced, if the font has changed since staging."""
+        if self.files != self.layer.files:
+            self._stage(CONTENTS, plistlib.dumps(self.files), self.layer.listing)
+        added = []
+        try:
+            for file, before in self.before.items():
+                # Editors share no lock with us, so look once more at the last moment.
+                if not self._unchanged(file, before):
+                    return False
+                (self.staging / file).replace(self.layer.folder / file)
+                self.landed.update(self.lands[file])
+                if before is None:
+                    added.append(file)
+        finally:
+            if (self.staging / CONTENTS).exists():
+                for file in added:
+                    (self.layer.folder / file).unlink()
+        return True

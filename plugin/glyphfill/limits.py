@@ -1,0 +1,30 @@
+"""The most that one request may hold. The largest fonts have about 90,000 glyphs."""
+
+from glyphfill.errors import LimitError
+
+REFERENCES = 200_000
+POINTS = 100_000_000
+POINTS_IN_GLYPH = 30_000  # FreeType counts points in 16 bits
+CHARACTERS = 200_000
+TEXT_BYTES = 64 << 20
+STEPS = 100
+COORDINATE = 1_000_000
+
+
+def check(count: float, limit: int, what: str, remedy: str) -> None:
+    if count > limit:
+        raise LimitError(f"Too many {what}: the limit is {limit:,}. {remedy}")
+
+
+def check_characters(count: int) -> None:
+    check(count, CHARACTERS, "different characters", "Ask for them in several runs.")
+
+
+def check_references(count: int, points: int) -> None:
+    remedy = "Fill a copy of the font that has fewer drawn glyphs."
+    check(count, REFERENCES, "drawn Han and Hangul glyphs", remedy)
+    check(points, POINTS, "points in the drawn glyphs", remedy)
+
+
+def check_glyph(name: str, points: int) -> None:
+    check(points, POINTS_IN_GLYPH, f"points in the glyph {name}", "Simplify its outline.")

@@ -1,0 +1,59 @@
+"""Look a font over: what is drawn, what is missing, and what can serve as a reference."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from glyphfill import drawing, limits
+from glyphfill.charsets import script_of
+from glyphfill.provenance import State, state_of
+from glyphfill.v1 import glyphfill_pb2 as pb
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: str
+    state: State
+
+
+@dataclass
+class Survey:
+    names: set[str]
+    slots: dict[str, Slot] = field(default_factory=dict)  # by character
+    references: dict[str, pb.Drawing] = field(default_factory=dict)
+
+    def state(self, char: str) -> State:
+        return self.slots[char].state if char in self.slots else State.MISSING
+
+    def name_for(self, char: str) -> str:
+        return self.slots[char].name if char in self.slots else new_name(char, self.names)
+
+
+def new_name(char: str, taken: Container[str]) -> str:
+    """An unencoded glyph may hold the usual name. It is the designer's, whatever it is called."""
+    usual = f"uni{ord(char):04X}" if ord(char) <= 0xFFFF else f"u{ord(char):X}"
+    names = (f"{usual}.{number}" if number else usual for number in count())
+    return next(name for name in names if name not in taken)
+
+
+def survey(layer: Any, unicodes: Mapping[str, Sequence[int]]) -> Survey:
+    """`layer` gives a glyph by name. Characters are matched by code point, never by name."""
+    found, points = Survey(set(unicodes)), 0
+    for name, codes in sorted(unicodes.items()):
+        chars = [chr(code) for code in codes if 0 <= code <= 0x10FFFF]
+        if not chars:
+            continue
+        glyph = layer[name]
+        slot = Slot(name, state_of(glyph))
+        for char in chars:
+            if char not in found.slots or found.slots[char].state is State.MISSING:
+                found.slots[char] = slot
+        shown = next(filter(script_of, chars), None)
+        if shown and slot.state is State.DRAWN and shown not in found.references:
+            outline = drawing.read(glyph, layer)
+            if outline and outline.contours:
+                found.references[shown] = outline
+                points += drawing.count_points(outline)
+                limits.check_references(len(found.references), points)
+    return found
