@@ -1,0 +1,82 @@
+"""What a character is made of, by name: cjk-decomp for Han, arithmetic for Hangul."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
+VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
+FINALS = " ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ"
+_UNDER = "ㅗㅛㅜㅠㅡ"
+_DIPHTHONGS = dict(
+    re.findall(r"(\S)=(\S\S)", "ㅘ=ㅗㅏ ㅙ=ㅗㅐ ㅚ=ㅗㅣ ㅝ=ㅜㅓ ㅞ=ㅜㅔ ㅟ=ㅜㅣ ㅢ=ㅡㅣ")
+)
+_CLUSTERS = (
+    "ㄲ:ra(ㄱ) ㄸ:ra(ㄷ) ㅃ:ra(ㅂ) ㅆ:ra(ㅅ) ㅉ:ra(ㅈ) ㄳ:a(ㄱ,ㅅ) ㄵ:a(ㄴ,ㅈ) ㄶ:a(ㄴ,ㅎ) "
+    "ㄺ:a(ㄹ,ㄱ) ㄻ:a(ㄹ,ㅁ) ㄼ:a(ㄹ,ㅂ) ㄽ:a(ㄹ,ㅅ) ㄾ:a(ㄹ,ㅌ) ㄿ:a(ㄹ,ㅍ) "
+    "ㅀ:a(ㄹ,ㅎ) ㅄ:a(ㅂ,ㅅ)"
+)
+_REPEATS = {"ra": ("a", 2), "rd": ("d", 2), "r3a": ("a", 3), "r3d": ("d", 3)}
+
+
+class Rule(NamedTuple):
+    """Two components, and how they lie: `a` across, `d` down, `s…` surround, `w` within."""
+
+    layout: str
+    first: str
+    second: str
+
+
+@cache
+def _table() -> dict[str, str]:
+    text = Path(__file__).with_name("data").joinpath("cjk-decomp.txt").read_text("utf-8")
+    return dict(line.split(":", 1) for line in (*text.split(), *_CLUSTERS.split()))
+
+
+def _parse(formula: str) -> tuple[str, list[str]]:
+    code, _, names = formula.partition("(")
+    return code.partition("/")[0], names[:-1].split(",")
+
+
+@cache
+def rule(name: str) -> Rule | None:
+    """How a component splits in two. A run with no name of its own is named by its formula."""
+    if len(name) == 1 and "가" <= name <= "힣":
+        return _hangul_rule(ord(name))
+    layout, names = _parse(name if "(" in name else _table().get(name, "c()"))
+    if layout in _REPEATS:
+        layout, count = _REPEATS[layout]
+        names *= count
+    elif layout == "r3tr":
+        return Rule("d", names[0], f"ra({names[0]})")
+    elif layout == "r4sq":
+        return Rule("d", f"ra({names[0]})", f"ra({names[0]})")
+    elif layout == "me":
+        return rule(names[0])
+    if len(names) > 2 and layout in ("a", "d"):
+        return Rule(layout, names[0], f"{layout}({','.join(names[1:])})")
+    if len(names) != 2:
+        return None
+    return Rule(layout if re.fullmatch("a|d|s[tblr]*", layout) else "w", *names)
+
+
+def _hangul_rule(code: int) -> Rule:
+    initial, rest = divmod(code - 0xAC00, 588)
+    vowel, final = VOWELS[rest // 28], rest % 28
+    if final:
+        return Rule("d", chr(code - final), FINALS[final])
+    if vowel in _DIPHTHONGS:
+        under, beside = _DIPHTHONGS[vowel]
+        return Rule("a", chr(code - rest + 28 * VOWELS.index(under)), beside)
+    return Rule("d" if vowel in _UNDER else "a", INITIALS[initial], vowel)
+
+
+def components(name: str, depth: int = 3) -> list[str]:
+    """Each component with its place in its parent, such as `a0氵`; the largest come first."""
+    found, level = [], [name]
+    for _ in range(depth):
+        rules = [each for each in map(rule, level) if each]
+        found += [f"{r.layout}{side}{r[side + 1]}" for r in rules for side in (0, 1)]
+        level = [child for r in rules for child in r[1:]]
+    return list(dict.fromkeys(found))

@@ -1,0 +1,91 @@
+"""The draft: pieces of the designer's ink, moved into the places of a wanted character."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from glyphfill_daemon.structure.raster import CANVAS_PX, Array
+
+BEND_TERMS = 3
+KEEP_WEIGHT = 0.6  # how far stems resist scaling; the best fit on four corpus faces
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """Ink, and where it goes. Each axis maps alone, so level and upright edges stay so."""
+
+    ink: Array  # cropped
+    origin: Array  # of the crop, from the point that lands on `centre`
+    centre: Array
+    scale: Array
+    weight: float  # the stems' width, as a multiple of what the ink has
+    doubt: float  # 0 for the same component cleanly cut, 1 for a stroke of the content font
+    bend: Array = field(default_factory=lambda: np.zeros((2, BEND_TERMS)))
+
+    @classmethod
+    def of(
+        cls, image: Array, anchor: Array, centre: Array, scale: Array, weight: float, doubt: float
+    ) -> "Piece":
+        x, y, width, height = cv2.boundingRect(image)
+        ink = image[y : y + max(height, 1), x : x + max(width, 1)] / np.float32(255)
+        return cls(ink, np.array([x, y]) - anchor, centre, scale, weight, doubt)
+
+    def bend_terms(self, axis: int, at_px: Array) -> Array:
+        """How far each term of `bend` moves the ink at these places: shift, stretch and crowd."""
+        half = self.ink.shape[1 - axis] * self.scale[axis] / 2
+        middle = self.centre[axis] + self.origin[axis] * self.scale[axis] + half
+        u = ((at_px - middle) / max(half, 40)).clip(-1.5, 1.5)
+        # Ink only one stroke wide moves whole: stretching it would change its weight.
+        wide = min(max(half / 20 - 0.6, 0), 1)
+        return np.array([0 * u + 1, wide * u, wide * (u * u - 0.4)]).T
+
+    def render(self, size_px: int, stems_px: tuple[float, float] = (0, 0)) -> Array:
+        """The piece on the canvas. Given the font's stems, scaling does not thin or fatten them."""
+        edges = np.linspace(0, CANVAS_PX, size_px + 1)
+        weights, windows, growth = [], [], []
+        for axis in (0, 1):
+            unbent = edges - self.bend_terms(axis, edges) @ self.bend[axis]
+            source = (unbent - self.centre[axis]) / self.scale[axis] - self.origin[axis]
+            source = np.maximum.accumulate(source).astype(np.float32)
+            extent = self.ink.shape[1 - axis]
+            first, last = np.searchsorted(source, (0, extent))
+            window = slice(max(first - 6, 0), min(last + 5, size_px))
+            source = source[window.start : window.stop + 1]
+            covered = np.clip(source[:, None] - np.arange(extent, dtype=np.float32), 0, 1)
+            step = np.maximum(np.diff(source), 1e-3)
+            weights.append(np.diff(covered, axis=0) / step[:, None])
+            windows.append(window)
+            scale = CANVAS_PX / size_px / step.mean()
+            growth.append(KEEP_WEIGHT * stems_px[axis] * (self.weight - scale) / 2)
+        ink = weights[1] @ self.ink @ weights[0].T
+        image = np.zeros((size_px, size_px), np.float32)
+        image[windows[1], windows[0]] = _offset(_offset(ink, growth[0], (1, 3)), growth[1], (3, 1))
+        return image
+
+
+def _offset(ink: Array, by_px: float, footprint: tuple[int, int]) -> Array:
+    """Move edges out, or in, along one axis by a fraction of a pixel or several."""
+    spread = cv2.dilate if by_px > 0 else cv2.erode
+    left = min(abs(float(by_px)), 4)
+    while left > 0.05:
+        ink = ink + min(left, 1) * (spread(ink, np.ones(footprint, np.uint8)) - ink)
+        left -= 1
+    return ink
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    pieces: list[Piece]
+    ties: list[tuple[int, int, Array, float]]  # two pieces, where they meet, and how closely
+    stems_px: tuple[float, float]
+
+    def render(self) -> tuple[Array, Array]:
+        """The ink, and the ink weighted by how doubtful its piece is."""
+        ink, doubt = np.zeros((2, CANVAS_PX, CANVAS_PX), np.float32)
+        for piece in self.pieces:
+            image = piece.render(CANVAS_PX, self.stems_px)
+            # Cut edges that abut must add up to solid ink, with no seam.
+            ink += image
+            np.maximum(doubt, image * np.float32(piece.doubt), out=doubt)
+        return ink.clip(0, 1), doubt.clip(0, 1)

@@ -1,0 +1,147 @@
+"""Split a content glyph into a tree of named parts, down to single strokes."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from glyphfill.charsets import Region
+from glyphfill_daemon.structure import content
+from glyphfill_daemon.structure.components import Rule, rule
+from glyphfill_daemon.structure.raster import Array
+
+MIN_SIDE_PX = 32  # no box is thinner, so a lone stroke is never stretched across its width
+_WEIGHT = 300  # light, so that boxes follow the skeleton
+_CELLS, _DIRECTIONS = 11, 4
+_SPREAD = np.exp(-(np.subtract.outer(*[np.arange(_CELLS, dtype="f4")] * 2) ** 2) / (2 * 0.75**2))
+_CLOSED_SIDES = {"s": "lrtb", "st": "lrt", "sb": "lrb", "sl": "ltb", "sr": "rtb"}
+_CUTS_TRIED = 5  # by least overlap, before the dearer comparison of shapes
+
+
+@dataclass(eq=False)
+class Part:
+    """Some strokes of a content glyph."""
+
+    char: str
+    members: tuple[int, ...]
+    centre: Array
+    size: Array
+    shape: Array  # a unit vector: the dot product of two is their likeness
+    length: int  # of its outline, in points
+    name: str = ""
+    children: list["Part"] = field(default_factory=list)
+
+    def walk(self) -> list["Part"]:
+        return [self, *(part for child in self.children for part in child.walk())]
+
+
+@lru_cache(8192)
+def tree(char: str, region: Region) -> Part:
+    splitter = _Splitter(char, region)
+    return splitter.grow(splitter.whole(), char)
+
+
+def box(points: Array) -> tuple[Array, Array]:
+    """Centre and size."""
+    low, high = points.min(0), points.max(0)
+    return (low + high) / 2, np.maximum(high - low, MIN_SIDE_PX)
+
+
+@lru_cache(8192)
+def _model(name: str, region: Region) -> Part | None:
+    """A component as the content font draws it alone."""
+    if len(name) != 1 or not content.glyph_id(name, region):
+        return None
+    return _Splitter(name, region).whole()
+
+
+class _Splitter:
+    def __init__(self, char: str, region: Region) -> None:
+        self.char, self.region = char, region
+        strokes = content.strokes(char, region, _WEIGHT)
+        turn = np.arctan2(*strokes.normals.T) / np.pi * _DIRECTIONS
+        planes = np.rint(turn).astype(int) % _DIRECTIONS * _CELLS**2
+        self.points = [strokes.points[strokes.labels == i] for i in range(len(strokes))]
+        self.planes = [planes[strokes.labels == i] for i in range(len(strokes))]
+        self.low = np.array([points.min(0) for points in self.points])
+        self.high = np.array([points.max(0) for points in self.points])
+
+    def whole(self) -> Part:
+        return self.part(np.arange(len(self.points)))
+
+    def part(self, members: Array) -> Part:
+        points = np.concatenate([self.points[i] for i in members])
+        centre, size = box(np.concatenate([self.low[members], self.high[members]]))
+        cells = ((points - centre) * (0.92 * _CELLS / size) + _CELLS / 2).astype(int)
+        index = (
+            cells[:, 0] + _CELLS * cells[:, 1] + np.concatenate([self.planes[i] for i in members])
+        )
+        counts = np.bincount(index, minlength=_DIRECTIONS * _CELLS**2).astype(np.float32)
+        shape = np.sqrt(_SPREAD @ counts.reshape(-1, _CELLS, _CELLS) @ _SPREAD).ravel()
+        shape -= shape.sum() / len(shape)
+        shape /= np.sqrt(shape @ shape)
+        return Part(self.char, tuple(sorted(members.tolist())), centre, size, shape, len(points))
+
+    def grow(self, node: Part, name: str) -> Part:
+        node.name = name
+        if len(node.members) == 1:
+            return node
+        if (how := rule(name)) and (halves := self.split(node, how)):
+            node.children = [self.grow(*pair) for pair in zip(halves, how[1:], strict=True)]
+        else:
+            node.children = [self.part(np.array([i])) for i in node.members]
+        return node
+
+    def split(self, node: Part, how: Rule) -> list[Part]:
+        """The two halves that look most like the named components and overlap least."""
+        members = np.array(node.members)
+        models = [_model(name, self.region) for name in how[1:]]
+        cuts = self.cuts(members, how.layout)
+        if how.layout in ("a", "d"):
+            axis = "ad".index(how.layout)
+            penalties = [3 * self.overlap(*cut, axis) / node.size[axis] for cut in cuts]
+        else:
+            penalties = [0.0] * len(cuts)
+        counts = [
+            sum(0.1 * abs(len(h) - len(m.members)) for h, m in zip(cut, models, strict=True) if m)
+            for cut in cuts
+        ]
+        costs = np.add(penalties, counts)
+        tried = costs.argsort(kind="stable")[: _CUTS_TRIED * (1 if how.layout in "ad" else 2)]
+        options = [[self.part(half) for half in cuts[i]] for i in tried]
+        likeness = [
+            [float(half.shape @ m.shape) for half, m in zip(halves, models, strict=True) if m]
+            for halves in options
+        ]
+        best = int(np.argmax([sum(each) for each in likeness] - costs[tried]))
+        # Nothing but likeness vouches for a cut between interlocked components.
+        if how.layout == "w" and max(likeness[best], default=0) < 0.6:
+            return []
+        return options[best]
+
+    def overlap(self, first: Array, second: Array, axis: int) -> float:
+        if axis == 1:
+            first, second = second, first
+        return max(float(self.high[first, axis].max() - self.low[second, axis].min()), 0)
+
+    def cuts(self, members: Array, layout: str) -> list[tuple[Array, Array]]:
+        low, high = self.low[members], self.high[members]
+        (left, bottom), (right, top) = (low - low.min(0)).T, (high.max(0) - high).T
+        reach = (high - low).max(1)
+        if layout == "a":
+            orders = [left - right, left, -right]
+        elif layout == "d":
+            orders = [top - bottom, top, -bottom]
+        elif layout == "w":
+            orders = [-reach, np.min([left, right, top, bottom], axis=0), top, bottom]
+        else:
+            sides = {"l": left, "r": right, "t": top, "b": bottom}
+            depth = np.min([sides[s] for s in _CLOSED_SIDES.get(layout, layout[1:])], axis=0)
+            orders = [depth, depth - 0.4 * reach]
+        ranked = [members[order.argsort(kind="stable")] for order in orders]
+        found = {
+            frozenset(each[:k].tolist()): (each[:k], each[k:])
+            for each in ranked
+            for k in range(1, len(members))
+        }
+        return list(found.values())

@@ -1,0 +1,130 @@
+"""Outlines as arrays, and the canvas that they are rendered on.
+
+Everything in `structure` is measured in canvas pixels with y up: row 0 of an image is its bottom,
+and pixel (0, 0) covers the square from (0, 0) to (1, 1).
+"""
+
+import ctypes
+from dataclasses import dataclass, replace
+from typing import Any
+
+import cv2
+import freetype
+import numpy as np
+from fontTools.misc.transform import Transform
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+CANVAS_PX = 256
+MODEL_PX = 64
+ON_CURVE, QUADRATIC, CUBIC = 1, 0, 2  # FreeType's point tags
+_FAR_PX = 8 * CANVAS_PX  # FreeType refuses huge coordinates, and a stray point may lie anywhere
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Closed contours in FreeType's layout: points, a tag each, and each contour's last index."""
+
+    points: Array
+    tags: Array
+    ends: Array
+
+    @classmethod
+    def of_char(cls, face: freetype.Face, char: str) -> "Outline | None":
+        """A character in font units, or None where the face has no contours for it."""
+        index = face.get_char_index(ord(char))
+        if not index:
+            return None
+        face.load_glyph(index, freetype.FT_LOAD_NO_SCALE)
+        raw = face.glyph.outline._FT_Outline
+        if raw.n_contours < 1:
+            return None
+        numbers = ctypes.cast(raw.points, ctypes.POINTER(ctypes.c_long))
+        return cls(
+            np.array(numbers[: 2 * raw.n_points], np.float32).reshape(-1, 2),
+            np.array(raw.tags[: raw.n_points], np.uint8) & 3,
+            np.array(raw.contours[: raw.n_contours]),
+        )
+
+    def moved(self, by: Transform) -> "Outline":
+        return replace(self, points=transform(self.points, by))
+
+    def render(self) -> Array:
+        """Coverage of each canvas pixel from 0 to 1, by the non-zero rule."""
+        points = np.rint(self.points.clip(-_FAR_PX, _FAR_PX) * 64).astype(ctypes.c_long, order="C")
+        tags, ends = self.tags.astype(np.uint8), self.ends.astype(np.int16)
+        image = np.zeros((CANVAS_PX, CANVAS_PX), np.uint8)
+        # FreeTypePen spends 3 ms a glyph building these same structures in Python.
+        outline = freetype.FT_Outline(
+            len(ends),
+            len(tags),
+            points.ctypes.data_as(ctypes.POINTER(freetype.FT_Vector)),
+            tags.ctypes.data_as(ctypes.POINTER(ctypes.c_ubyte)),
+            ends.ctypes.data_as(ctypes.POINTER(ctypes.c_short)),
+        )
+        bitmap = freetype.FT_Bitmap(
+            rows=CANVAS_PX,
+            width=CANVAS_PX,
+            pitch=-CANVAS_PX,
+            buffer=image.ctypes.data_as(ctypes.POINTER(ctypes.c_ubyte)),
+            num_grays=256,
+            pixel_mode=freetype.FT_PIXEL_MODE_GRAY,
+        )
+        freetype.FT_Outline_Get_Bitmap(
+            freetype.get_handle(), ctypes.byref(outline), ctypes.byref(bitmap)
+        )
+        return image / np.float32(255)
+
+
+def transform(points: Array, by: Transform) -> Array:
+    matrix = np.array(by, points.dtype).reshape(3, 2)
+    return points @ matrix[:2] + matrix[2]
+
+
+def shrink(image: Array) -> Array:
+    return cv2.resize(image, (MODEL_PX, MODEL_PX), interpolation=cv2.INTER_AREA)
+
+
+def blur(image: Array, sigma_px: float) -> Array:
+    return cv2.GaussianBlur(image, (0, 0), sigma_px, borderType=cv2.BORDER_CONSTANT)
+
+
+def to_bytes(image: Array) -> Array:
+    return np.rint(image * 255).astype(np.uint8)
+
+
+def fill_polygons(polygons: list[Array], mask: Array) -> None:
+    """Paint one stroke, counters left open, onto a byte mask."""
+    cv2.fillPoly(mask, [np.rint((p - 0.5) * 16).astype(np.int32) for p in polygons], 1, shift=4)
+
+
+def area(polygon: Array) -> float:
+    """Positive when counter-clockwise."""
+    x, y = polygon.T
+    return float(x[:-1] @ y[1:] - y[:-1] @ x[1:] + x[-1] * y[0] - y[-1] * x[0]) / 2
+
+
+def resample(polygon: Array, spacing: float, at_least: int = 6) -> Array:
+    """Evenly spaced points round a closed polygon."""
+    ring = np.concatenate([polygon, polygon[:1]]) @ (1, 1j)
+    along = np.concatenate([[0], np.abs(np.diff(ring)).cumsum()])
+    count = max(round(along[-1] / spacing), at_least)
+    even = np.interp(np.arange(count) * (along[-1] / count), along, ring)
+    return even.view(np.float64).reshape(-1, 2)
+
+
+def edge_points(image: Array, spacing_px: int) -> tuple[Array, Array]:
+    """Points along the edge of the ink, and their outward normals."""
+    chains, _ = cv2.findContours(
+        (image > 0.5).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE
+    )
+    if not chains:
+        return np.zeros((0, 2), np.float32), np.zeros((0, 2), np.float32)
+    x, y = np.concatenate(chains)[::spacing_px, 0].T
+    soft = np.pad(blur(image, 1.2), 1)
+    normals = np.stack(
+        [soft[y + 1, x] - soft[y + 1, x + 2], soft[y, x + 1] - soft[y + 2, x + 1]], 1
+    )
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-6
+    return (np.stack([x, y], 1) + 0.5 + normals / 2).astype(np.float32), normals

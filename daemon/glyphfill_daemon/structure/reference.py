@@ -1,0 +1,85 @@
+"""One of the designer's glyphs, prepared so that any of its parts can be cut out."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from glyphfill.charsets import Region
+from glyphfill_daemon.structure.content import Strokes
+from glyphfill_daemon.structure.frame import Frame
+from glyphfill_daemon.structure.parts import Part, box, tree
+from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline, fill_polygons, to_bytes
+from glyphfill_daemon.structure.registration import register
+
+_ONE_OWNER = 0.9  # a blot of ink that is this much one part's is all that part's
+_CRUMB_PX = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    parts: Part
+    image: Array  # bytes
+    strokes: Strokes  # the content glyph's, lying on the image
+    misfit: Array  # per stroke
+    measures: Array  # of the content glyph's strokes, before they were bent
+    joins: Array  # per pair of strokes: whether their ink meets
+
+    @classmethod
+    def prepare(cls, char: str, outline: Outline, frame: Frame, region: Region) -> "Reference":
+        image = outline.moved(frame.to_canvas).render()
+        found = register(char, region, frame.weight, image)
+        bent, joins = found.bent, _joins(image, found.bent)
+        parts = tree(char, region)
+        return cls(parts, to_bytes(image), bent, found.misfit, found.plain.measures, joins)
+
+    def box(self, part: Part) -> tuple[Array, Array]:
+        """Where the designer drew the part."""
+        return box(self.strokes.points[self._inside(part)[self.strokes.labels]])
+
+    def flaws(self, part: Part) -> tuple[float, int]:
+        """How badly the part's strokes were found, and how many joins cutting it out severs."""
+        inside = self._inside(part)
+        misfit = self.misfit[inside]
+        return float(misfit.mean() + misfit.max()) / 2, int(self.joins[inside][:, ~inside].sum())
+
+    def _inside(self, part: Part) -> Array:
+        inside = np.zeros(len(self.misfit), bool)
+        inside[list(part.members)] = True
+        return inside
+
+    def cut(self, part: Part) -> Array:
+        """The part's ink alone, as bytes."""
+        if part is self.parts:
+            return self.image
+        own, other = np.zeros((2, CANVAS_PX, CANVAS_PX), np.uint8)
+        for stroke in range(len(self.strokes)):
+            fill_polygons(self.strokes.polygons(stroke), own if stroke in part.members else other)
+        to_own, to_other = (cv2.distanceTransform(1 - m, cv2.DIST_L2, 3) for m in (own, other))
+        ink = self.image > 127
+        count, blots = cv2.connectedComponents(ink.astype(np.uint8), connectivity=4)
+        nearer = to_own <= to_other
+        share = np.bincount(blots[ink], nearer[ink], count) / np.bincount(blots.ravel()).clip(1)
+        # Where strokes cross, keep to the stroke's own width, or stubs of the other come along.
+        keep = ink & nearer & ((to_own == 0) | (to_other > 2))
+        keep = (keep | (share >= _ONE_OWNER)[blots]) & ink
+        # A stroke that belongs to the part stays, however large the blot that it touches.
+        core = np.bincount(blots[ink & (own > 0) & (other == 0)], minlength=count)
+        keep &= ((share > 1 - _ONE_OWNER) | (core > 2 * _CRUMB_PX))[blots]
+        _, pieces, stats, _ = cv2.connectedComponentsWithStats(keep.astype(np.uint8))
+        keep &= (stats[:, cv2.CC_STAT_AREA] >= _CRUMB_PX)[pieces]
+        fringe = cv2.dilate(keep.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+        cut: Array = self.image * (keep | (fringe & ~ink))
+        return cut
+
+
+def _joins(image: Array, strokes: Strokes) -> Array:
+    """Strokes that lie close together on one blot of ink."""
+    _, blots = cv2.connectedComponents((image > 0.5).astype(np.uint8), connectivity=4)
+    x, y = np.clip(strokes.points - 2 * strokes.normals, 0, CANVAS_PX - 1).astype(int).T
+    blot, spot = blots[y, x], x + 1j * y
+    a, b = np.nonzero((blot[:, None] == blot) & (blot > 0))
+    near = np.abs(spot[a] - spot[b]) < 12
+    joins = np.zeros((len(strokes), len(strokes)), bool)
+    joins[strokes.labels[a[near]], strokes.labels[b[near]]] = True
+    return joins

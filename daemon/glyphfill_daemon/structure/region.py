@@ -1,0 +1,55 @@
+"""Work out whose forms a font follows: China's, Taiwan's, Hong Kong's, Japan's or Korea's."""
+
+from collections.abc import Mapping
+from functools import cache
+from random import Random
+
+import numpy as np
+
+from glyphfill.charsets import Region, charset
+from glyphfill_daemon.structure import content
+from glyphfill_daemon.structure.frame import Frame
+from glyphfill_daemon.structure.raster import Outline
+from glyphfill_daemon.structure.registration import register
+
+_SETS = {
+    Region.SC: "gb2312",
+    Region.TC: "big5",
+    Region.HK: "big5",
+    Region.JP: "jis",
+    Region.KR: "ksx1001-hanja",
+}
+_LOOKED_AT = 300
+# Shapes decide. Which characters were drawn counts only when the shapes say little.
+_REPERTOIRE = 0.15
+_DOUBTFUL_BELOW = 4  # telling references
+
+
+@cache
+def standard_set(region: Region) -> frozenset[str]:
+    return frozenset(charset(_SETS[region]))
+
+
+def detect_region(outlines: Mapping[str, Outline], compared: int = 32) -> Region:
+    """The region whose content glyphs fit the Han references best. A tie goes to the first."""
+    usable = {c: o for c, o in outlines.items() if content.glyph_id(c, Region.SC)}
+    chars = Random(0).sample(sorted(usable), min(len(usable), _LOOKED_AT))
+    forms = {char: [content.glyph_id(char, region) for region in Region] for char in chars}
+    telling = [char for char in chars if len(set(forms[char])) > 1 and all(forms[char])]
+    # Forms that differ in whole strokes outweigh those that differ in a stroke's end.
+    telling.sort(
+        key=lambda c: (len({content.stroke_count(c, r) for r in Region}) == 1, -len(set(forms[c])))
+    )
+    del telling[compared:]
+
+    misfit = np.full(len(Region), 0.01)
+    if telling:
+        frame = Frame.measure({char: usable[char] for char in chars[:compared]}, Region.SC)
+        for char in telling:
+            image = usable[char].moved(frame.to_canvas).render()
+            distinct = dict(zip(forms[char], Region, strict=True))
+            found = {form: register(char, r, frame.weight, image) for form, r in distinct.items()}
+            misfit += [found[form].misfit.sum() for form in forms[char]]
+    shapes = np.log(misfit) * len(telling) / (len(telling) + _DOUBTFUL_BELOW)
+    native = np.array([len(standard_set(r).intersection(outlines)) for r in Region]) / len(outlines)
+    return list(Region)[int(np.argmin(shapes - _REPERTOIRE * native))]
