@@ -1,0 +1,67 @@
+"""Draw training batches from episode files, with HFH-Font's reference sampling and dropout."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from glyphfill_daemon.models.schedule import LEVELS
+from glyphfill_daemon.structure.selection import SHOWN
+from glyphfill_daemon.training.episodes import CONTENT, PLACED, SETTLED
+
+BY_STROKE = 0.1  # p of section 3.1.2
+ONE_SHOT = 0.1  # p-hat of section 4.1.3, used in the last tenth of training
+NULL = 0.05  # section 3.1.1: each of content, style, and both
+NO_DRAFT = 0.05
+LAYOUT = 0.4  # the share that teaches where parts go; the rest teaches finishing
+
+
+class Batch(NamedTuple):
+    images: Tensor
+    references: Tensor
+    truth: Tensor
+    settled: Tensor
+    time: Tensor
+    noise: Tensor
+
+
+class Examples:
+    def __init__(self, files: Sequence[Path]) -> None:
+        self.episodes = [dict(np.load(file)) for file in files]
+
+    def batch(self, size: int, step: int, progress: float) -> Batch:
+        """The same for the same step, so that a resumed run continues as it would have."""
+        chance = np.random.default_rng(step)
+        rows = [self._draw(chance, progress) for _ in range(size)]
+        images, references, truth, settled = (
+            torch.from_numpy(np.array(column)) for column in zip(*rows, strict=True)
+        )
+        # Layout is only ever asked for from pure noise.
+        time = torch.from_numpy(chance.integers(LEVELS, size=size)).where(settled, LEVELS - 1)
+        noise = torch.from_numpy(chance.standard_normal(truth.shape, np.float32))
+        return Batch(images / 255, references / 255, truth / 255, settled.long(), time, noise)
+
+    def _draw(self, chance: np.random.Generator, progress: float) -> tuple[object, ...]:
+        episode = self.episodes[chance.integers(len(self.episodes))]
+        index = chance.integers(len(episode["planes"]))
+        settled = chance.random() > LAYOUT
+        draft = SETTLED if settled else PLACED
+        planes = episode["planes"][index, [CONTENT, draft, draft + 1, draft + 2]]
+
+        mapping = chance.random()
+        shown = episode["shown"][index, int(mapping < BY_STROKE)]
+        if progress > 0.9 and mapping > 1 - ONE_SHOT:
+            shown = np.repeat(chance.integers(len(episode["references"])), SHOWN)
+        references = episode["references"][shown]
+
+        null = int(chance.random() / NULL)
+        if null in (0, 2):
+            planes[:3] = 0  # the draft tells the content too
+        if null in (1, 2):
+            references[:] = 0
+        if chance.random() < NO_DRAFT:
+            planes[1:3] = 0
+        return planes[:3], references, planes[3:], settled

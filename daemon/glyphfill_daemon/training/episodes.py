@@ -1,0 +1,96 @@
+"""Training examples, made by playing a fill: some of a face's glyphs draft the others.
+
+An episode is one face under one distortion. Making it costs as much as training on it twice, so
+episodes are kept as files.
+"""
+
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from fontTools.misc.transform import Transform
+
+from glyphfill.charsets import Region, Script
+from glyphfill_daemon.structure import content
+from glyphfill_daemon.structure.components import components
+from glyphfill_daemon.structure.flow import flow, warp
+from glyphfill_daemon.structure.frame import Frame
+from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline, shrink, to_bytes
+from glyphfill_daemon.structure.reference import Reference
+from glyphfill_daemon.structure.region import detect_region, standard_set
+from glyphfill_daemon.structure.settle import settle
+from glyphfill_daemon.structure.style import Style
+from glyphfill_daemon.training.faces import Face, Lineage
+
+# Planes of an example. Each draft and its doubt are followed by the image to learn from them.
+CONTENT, PLACED, SETTLED = 0, 1, 4
+_POOL = 2600  # faces draw on the same characters, so that their part trees are reused
+# Shares of the references kept and of the examples made with them: ten references must work too.
+_MIX = ((1, 0.7), (0.3, 0.2), (0.07, 0.1))
+
+
+def write_episode(lineage: Lineage, turn: int, size: int, path: Path) -> None:
+    """About `size` examples, from a lineage's faces in turn."""
+    chance = Random(f"{lineage.name} {lineage.script} {turn}")
+    faces = Random(lineage.name).sample(lineage.faces, len(lineage.faces))
+    arrays = _play(Face(faces[turn % len(faces)]), lineage.script, size, chance)
+    staged = path.with_suffix(".part")
+    with staged.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays)
+    staged.replace(path)
+
+
+def _play(face: Face, script: Script, size: int, chance: Random) -> dict[str, Array]:
+    chars, region = face.chars(script), Region.KR
+    if script is Script.HAN:
+        region = detect_region(face.outlines(chance.sample(chars, min(len(chars), 100))), 12)
+        standard = standard_set(region)
+    else:
+        standard = frozenset(c for c in chars if len(c.encode("euc_kr")) == 2)
+    chars.sort(key=lambda char: (char not in standard, zlib.crc32(char.encode())))
+    outlines = face.outlines([c for c in chars[:_POOL] if content.glyph_id(c, region)])
+    pool = chance.sample(list(outlines), len(outlines))
+    drawn, rest = pool[: size // 2], pool[size // 2 :]
+    frame = _augmented(Frame.measure({c: outlines[c] for c in drawn[:32]}, region), chance)
+    references = [Reference.prepare(c, outlines[c], frame, region) for c in drawn]
+
+    planes, shown = [], []
+    for kept, share in _MIX:
+        style = Style(references[: max(round(kept * len(drawn)), 1)], frame, region)
+        chance.shuffle(rest)
+        if kept == 1:
+            # A designer's hundreds of references cover most components. Ours are fewer, so
+            # prefer the characters that they do cover.
+            have = style.selector.having
+            rest.sort(key=lambda char: -sum(name in have for name in components(char, 1)))
+        for char in rest[: max(round(share * size), 1)]:
+            planes.append(_example(style, char, outlines[char]))
+            picks = (style.selector.by_component, style.selector.by_stroke)
+            shown.append([[drawn.index(c) for c in p(style.parts(char), chance)] for p in picks])
+    images = [shrink(reference.image) for reference in references]
+    return {"planes": np.array(planes), "references": np.array(images), "shown": np.array(shown)}
+
+
+def _augmented(frame: Frame, chance: Random) -> Frame:
+    """HFH-Font's zoom, width and italic (section 4.1.3), mild as the frame undoes the most."""
+    zoom = chance.uniform(0.93, 1.03)
+    x, y = (zoom * chance.choice([1, chance.uniform(0.9, 1.03)]) for _ in "xy")
+    lean = chance.choice([0, 0, 0, chance.uniform(-0.04, 0.1)])
+    if chance.random() < 0.5:
+        return frame
+    middle = CANVAS_PX / 2
+    change = Transform(x, 0, lean, y, middle, middle).translate(-middle, -middle)
+    return replace(frame, to_canvas=change.transform(frame.to_canvas))
+
+
+def _example(style: Style, char: str, outline: Outline) -> Array:
+    truth = outline.moved(style.frame.to_canvas).render()
+    placed = style.draft(style.planner.plan(style.parts(char)))
+    small = shrink(truth)
+    ink, doubt = map(shrink, settle(placed, small).render())
+    # Laid on the settled draft, the truth differs from it only where the draft is wrong.
+    repaired = shrink(warp(truth, flow(small, ink)))
+    planes = [style.content(char), *map(shrink, placed.render()), small, ink, doubt, repaired]
+    return to_bytes(np.array(planes))

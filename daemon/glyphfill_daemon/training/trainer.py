@@ -1,0 +1,114 @@
+"""Train the model on episodes. A killed run resumes from its last checkpoint."""
+
+import json
+import logging
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+import torch.nn.functional as F
+from safetensors import safe_open
+from safetensors.torch import save_file
+from torch import Tensor
+
+from glyphfill.errors import InputError
+from glyphfill_daemon.models.hardware import best_device, precision
+from glyphfill_daemon.models.hfh import FORMAT, HFHFont
+from glyphfill_daemon.models.schedule import scheduler
+from glyphfill_daemon.training.batches import Batch, Examples
+from glyphfill_daemon.training.muon import Muon
+from glyphfill_daemon.training.presets import Preset
+
+_WARM_UP = 0.015
+_COOL_DOWN = 0.6  # the rate falls to nothing over this share, which does the work of averaging
+
+log = logging.getLogger(__name__)
+
+
+class Trainer:
+    def __init__(self, preset: Preset, run: Path) -> None:
+        self.preset, self.run, self.step = preset, run, 0
+        self.device, self.noise = best_device(), scheduler()
+        torch.manual_seed(0)
+        self.model = HFHFont(preset.widths, preset.depth, preset.token_width).place(self.device)
+        weights = list(self.model.parameters())
+        hidden = {w for w in weights if w.ndim > 1 and min(w.shape[:2]) > 12}
+        self.optimisers = (
+            Muon([w for w in weights if w in hidden], preset.rate, 0.05),
+            torch.optim.AdamW([w for w in weights if w not in hidden], betas=(0.9, 0.98)),
+        )
+        self.checkpoint = run / "checkpoint.safetensors"
+        if self.checkpoint.exists():
+            self._resume()
+
+    def train(self, examples: Examples, every_s: float, deadline: float) -> Path:
+        """Train to the preset's last step, or to the deadline, and write the model."""
+        saved, losses = time.monotonic(), []
+        while self.step < self.preset.steps and time.monotonic() < deadline:
+            losses.append(self._learn(examples))
+            if (elapsed := time.monotonic() - saved) > every_s:
+                layout, finish = torch.stack(losses).nanmean(0).tolist()
+                log.info(
+                    "Step %d of %d: layout loss %.4f, finish loss %.4f, %.1f steps a second",
+                    *(self.step, self.preset.steps, layout, finish, len(losses) / elapsed),
+                )
+                self._save()
+                saved, losses = time.monotonic(), []
+        self._save()
+        export = HFHFont.from_config(self.model.config)
+        export.load_state_dict(self.model.state_dict())
+        export.half().save_pretrained(self.run / "model")
+        return self.run / "model"
+
+    def _learn(self, examples: Examples) -> Tensor:
+        progress = self.step / self.preset.steps
+        batch = examples.batch(self.preset.batch, self.step, progress)
+        batch = Batch(*(tensor.to(self.device) for tensor in batch))
+        noisy = self.noise.add_noise(2 * batch.truth - 1, batch.noise, batch.time)
+        with precision(self.device):
+            style = self.model.encode_style(batch.references.flatten(0, 1))
+            given = self.model.condition(batch.images, style.unflatten(0, (len(noisy), -1)))
+            logits = self.model(noisy, batch.time, batch.settled, given)
+        # Like the paper's squared error this is least at the mean, and it does not stall on logits.
+        errors = F.binary_cross_entropy_with_logits(logits.float(), batch.truth, reduction="none")
+        errors = errors.mean((1, 2, 3))
+        self.model.zero_grad()
+        (errors * (1 + batch.settled)).mean().backward()
+        torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1)
+        self.step += 1
+        share = min(self.step / self.preset.steps / _WARM_UP, 1, (1 - progress) / _COOL_DOWN)
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = self.preset.rate * share
+            optimiser.step()
+        return torch.stack([errors.detach()[batch.settled == kind].mean() for kind in (0, 1)])
+
+    def _save(self) -> None:
+        tensors = {f"model/{name}": value for name, value in self.model.state_dict().items()}
+        for number, optimiser in enumerate(self.optimisers):
+            for index, state in optimiser.state_dict()["state"].items():
+                tensors |= {f"{number}/{index}/{name}": value for name, value in state.items()}
+        about = {"format": FORMAT, "step": self.step, "preset": asdict(self.preset)}
+        staged = self.checkpoint.with_suffix(".part")
+        tensors = {name: value.contiguous() for name, value in tensors.items()}
+        save_file(tensors, staged, {"about": json.dumps(about)})
+        staged.replace(self.checkpoint)
+
+    def _resume(self) -> None:
+        with safe_open(self.checkpoint, "pt") as file:
+            about = json.loads(file.metadata()["about"])
+            tensors = {tuple(name.split("/")): file.get_tensor(name) for name in file.offset_keys()}
+        if about["format"] != FORMAT or tuple(about["preset"]["widths"]) != self.preset.widths:
+            raise InputError(
+                f"{self.run} holds a run of another preset or of a later glyphfill. "
+                "Pass the same --preset, or another --output."
+            )
+        self.model.load_state_dict({k[1]: value for k, value in tensors.items() if k[0] == "model"})
+        for number, optimiser in enumerate(self.optimisers):
+            saved = optimiser.state_dict()
+            for key, value in tensors.items():
+                if key[0] == str(number):
+                    saved["state"].setdefault(int(key[1]), {})[key[2]] = value
+            optimiser.load_state_dict(saved)
+        self.step = about["step"]
+        log.info("Resuming at step %d", self.step)
