@@ -1,0 +1,9 @@
+import sys
+
+from glyphfill.errors import GlyphfillError
+from glyphfill_daemon.service.server import main
+
+try:
+    main()
+except (GlyphfillError, OSError) as error:
+    sys.exit(str(error))
