@@ -6,6 +6,7 @@ import signal
 import sys
 import time
 from dataclasses import asdict, replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -58,8 +59,13 @@ def fill(
     text = "".join(texts) if texts else None
     request = job.Request.of(text, charset or [], region, seed, steps, dry_run)
     ufo = UfoFolder(font, output)
-    with progress_bar() as progress, ufo.lock():
-        report = job.run(ufo, request, progress)
+    waiting = partial(print, "Waiting for another fill of this font.", file=sys.stderr)
+    try:
+        with ufo.turn(waiting), progress_bar() as progress:
+            report = job.run(ufo, request, progress)
+    except KeyboardInterrupt:
+        print(f"Stopped. Glyphs filled so far are kept in {output or font}.", file=sys.stderr)
+        raise
     name, seconds = str(output or font), time.monotonic() - began
     print(json.dumps(asdict(report)) if as_json else summary(report, name, seconds))
 

@@ -1,5 +1,6 @@
 """Reach the daemon, starting it when need be."""
 
+import os
 import subprocess
 import sys
 import time
@@ -130,8 +131,9 @@ def _start() -> Client:
     try:
         with home.log_path().open("wb") as log:
             daemon = subprocess.Popen(
-                # -P: a module that lies beside the user's fonts must not be imported.
-                [sys.executable, "-P", "-m", "glyphfill_daemon"],
+                [sys.executable, "-m", "glyphfill_daemon"],
+                cwd=home.folder(),  # or it would hold the user's folder, and import from it
+                env=os.environ | home.paths(),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

@@ -15,14 +15,19 @@ from glyphfill.errors import DaemonError
 
 SECRET_HEADER = "glyphfill-secret"
 _LONGEST_SOCKET = 100  # bytes: macOS allows 103, Linux 107
-_DAEMON_SETTINGS = ("GLYPHFILL_MODEL", "GLYPHFILL_CONTENT_FONT", "GLYPHFILL_DEVICE")
+_PATHS = ("GLYPHFILL_HOME", "GLYPHFILL_MODEL", "GLYPHFILL_CONTENT_FONT")
+
+
+def paths() -> dict[str, str]:
+    """The settings that name paths, made absolute: the daemon runs in another folder."""
+    chosen = {name: path for name in _PATHS if (path := os.environ.get(name))}
+    return {name: str(Path(path).expanduser().resolve()) for name, path in chosen.items()}
 
 
 def folder() -> Path:
     """The private folder of the socket, the locks and the log."""
-    chosen = os.environ.get("GLYPHFILL_HOME")
-    home = Path(chosen).expanduser() if chosen else platformdirs.user_state_path("glyphfill")
-    return _private(home.resolve() / "run")
+    home = paths().get("GLYPHFILL_HOME") or platformdirs.user_state_dir("glyphfill")
+    return _private(Path(home, "run"))
 
 
 def _private(path: Path) -> Path:
@@ -61,21 +66,22 @@ def daemon_lock_path() -> Path:
     return folder() / "daemon.lock"
 
 
-def build() -> str:
-    """Changes with the daemon's files and settings, so that an outdated daemon is replaced."""
+def _daemon_package() -> Path:
     spec = find_spec("glyphfill_daemon")
     assert spec and spec.origin
-    settings = [os.environ.get(name, "") for name in _DAEMON_SETTINGS]
-    files = [*Path(spec.origin).parent.rglob("*.py"), *model_folder().glob("*")]
-    stamps = sorted((str(file), file.stat().st_mtime_ns) for file in files)
-    return hashlib.sha256(repr((settings, stamps)).encode()).hexdigest()[:16]
+    return Path(spec.origin).parent
 
 
 def model_folder() -> Path:
-    spec = find_spec("glyphfill_daemon")
-    assert spec and spec.origin
-    shipped = Path(spec.origin).parent / "weights" / "hfh"
-    return Path(os.environ.get("GLYPHFILL_MODEL") or shipped).expanduser().resolve()
+    return Path(paths().get("GLYPHFILL_MODEL", _daemon_package() / "weights" / "hfh"))
+
+
+def build() -> str:
+    """Changes with the daemon's files and settings, so that an outdated daemon is replaced."""
+    settings = paths().get("GLYPHFILL_CONTENT_FONT"), os.environ.get("GLYPHFILL_DEVICE")
+    files = [*_daemon_package().rglob("*.py"), *model_folder().glob("*")]
+    stamps = sorted((str(file), file.stat().st_mtime_ns) for file in files)
+    return hashlib.sha256(repr((settings, stamps)).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)

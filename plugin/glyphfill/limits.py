@@ -2,7 +2,7 @@
 
 from glyphfill.errors import LimitError
 
-REFERENCES = 200_000
+GLYPHS = 200_000
 POINTS = 100_000_000
 POINTS_IN_GLYPH = 30_000  # FreeType counts points in 16 bits
 CHARACTERS = 200_000
@@ -20,9 +20,9 @@ def check_characters(count: int) -> None:
     check(count, CHARACTERS, "different characters", "Ask for them in several runs.")
 
 
-def check_references(count: int, points: int) -> None:
-    remedy = "Fill a copy of the font that has fewer drawn glyphs."
-    check(count, REFERENCES, "drawn Han and Hangul glyphs", remedy)
+def check_font(glyphs: int, points: int) -> None:
+    remedy = "Fill a copy of the font that has fewer glyphs."
+    check(glyphs, GLYPHS, "glyphs in the font", remedy)
     check(points, POINTS, "points in the drawn glyphs", remedy)
 
 

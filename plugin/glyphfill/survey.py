@@ -1,6 +1,6 @@
 """Look a font over: what is drawn, what is missing, and what can serve as a reference."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -37,14 +37,15 @@ def new_name(char: str, taken: Container[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
-def survey(layer: Any, unicodes: Mapping[str, Sequence[int]]) -> Survey:
+def survey(layer: Any, names: Iterable[str]) -> Survey:
     """`layer` gives a glyph by name. Characters are matched by code point, never by name."""
-    found, points = Survey(set(unicodes)), 0
-    for name, codes in sorted(unicodes.items()):
-        chars = [chr(code) for code in codes if 0 <= code <= 0x10FFFF]
+    found, points = Survey(set(names)), 0
+    limits.check_font(len(found.names), points)
+    for name in sorted(found.names):
+        glyph = layer[name]
+        chars = [chr(code) for code in glyph.unicodes if 0 <= code <= 0x10FFFF]
         if not chars:
             continue
-        glyph = layer[name]
         slot = Slot(name, state_of(glyph))
         for char in chars:
             if char not in found.slots or found.slots[char].state is State.MISSING:
@@ -55,5 +56,5 @@ def survey(layer: Any, unicodes: Mapping[str, Sequence[int]]) -> Survey:
             if outline and outline.contours:
                 found.references[shown] = outline
                 points += drawing.count_points(outline)
-                limits.check_references(len(found.references), points)
+                limits.check_font(len(found.references), points)
     return found

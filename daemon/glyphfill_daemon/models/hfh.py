@@ -59,11 +59,7 @@ class HFHFont(ModelMixin, ConfigMixin):
 
     @register_to_config
     def __init__(
-        self,
-        widths: tuple[int, ...] = (32, 64, 96),
-        depth: int = 1,
-        token_width: int = 64,
-        format_version: int = FORMAT,
+        self, *, widths: tuple[int, ...], depth: int, token_width: int, format_version: int = FORMAT
     ) -> None:
         super().__init__()
         fine, middle, coarse = widths

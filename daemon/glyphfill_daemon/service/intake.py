@@ -62,7 +62,7 @@ def receive(requests: Iterator[pb.FillRequest]) -> Order:
         char, drawing = _char(request.reference.code_point), request.reference.drawings[0]
         shape = _outline(drawing, f"U+{ord(char):04X}")
         points += len(shape.tags)
-        limits.check_references(count, points)
+        limits.check_font(count, points)
         # A reference is of use only where the content font says which strokes it has.
         script = script_of(char)
         if script and content.glyph_id(char, Region.SC) and _has_ink(shape):

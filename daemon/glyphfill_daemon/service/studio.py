@@ -1,5 +1,6 @@
 """Carry out fills, keeping the model and each font's prepared references warm."""
 
+import logging
 import os
 import threading
 from collections import OrderedDict, deque
@@ -33,6 +34,8 @@ T = TypeVar("T")
 _MOST_WORKERS = 4  # more threads only queue for the interpreter
 _WARM_STYLES = 3  # each takes up to 350 MB
 
+log = logging.getLogger(__name__)
+
 
 class _Recent(Generic[T]):
     def __init__(self, size: int) -> None:
@@ -58,7 +61,7 @@ class Studio:
         cores = os.cpu_count() or 1
         self.workers = min(cores, _MOST_WORKERS)
         # One worker's geometry runs while another is in the model, so they share the cores out.
-        torch.set_num_threads(cores // self.workers)
+        torch.set_num_threads(min(cores // self.workers, 4))
         cv2.setNumThreads(0)
         self.sampler = Sampler(home.model_folder(), best_device())
         self.batch = 8 if self.sampler.device.type == "cpu" else 32
@@ -94,7 +97,7 @@ class Studio:
             metrics = Metrics.of(references.spacings)
             yield _progress(pb.Progress.STAGE_DRAWING, done, total)
             draw = partial(engine.draw, self.sampler, style, tokens, seed=order.job.seed, how=how)
-            for glyphs in self.in_batches(draw, chars):
+            for glyphs in self.in_batches(partial(_each_if_need_be, draw), chars):
                 yield from (result(glyph, metrics) for glyph in glyphs)
                 done += len(glyphs)
                 yield _progress(pb.Progress.STAGE_DRAWING, done, total)
@@ -140,6 +143,19 @@ class Studio:
         finally:
             for future in ahead:
                 future.cancel()
+
+
+def _each_if_need_be(
+    draw: Callable[[list[str]], list[engine.Glyph]], chars: list[str]
+) -> list[engine.Glyph]:
+    """One glyph's arithmetic must not stop thousands of others, on this run and every rerun."""
+    try:
+        return draw(chars)
+    except (ArithmeticError, ValueError, IndexError):
+        if len(chars) > 1:
+            return [glyph for char in chars for glyph in _each_if_need_be(draw, [char])]
+        log.exception("Could not draw U+%04X", ord(chars[0]))
+        return [engine.Glyph(chars[0], [], 0, [])]
 
 
 def _skip(char: str, reason: str) -> pb.FillEvent:

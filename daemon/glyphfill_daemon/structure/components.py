@@ -1,6 +1,7 @@
 """What a character is made of, by name: cjk-decomp for Han, arithmetic for Hangul."""
 
 import re
+import unicodedata
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -44,6 +45,7 @@ def rule(name: str) -> Rule | None:
     """How a component splits in two. A run with no name of its own is named by its formula."""
     if len(name) == 1 and "가" <= name <= "힣":
         return _hangul_rule(ord(name))
+    name = unicodedata.normalize("NFC", name)  # a compatibility ideograph is built like its twin
     layout, names = _parse(name if "(" in name else _table().get(name, "c()"))
     if layout in _REPEATS:
         layout, count = _REPEATS[layout]

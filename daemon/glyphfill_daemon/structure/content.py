@@ -57,6 +57,13 @@ def outline(char: str, region: Region, weight: int = REGULAR) -> Outline:
     return found.moved(TO_CANVAS)
 
 
+def some_strokes(char: str, region: Region, weight: int, members: tuple[int, ...]) -> Outline:
+    whole = outline(char, region, weight)
+    kept, sizes = np.isin(_owners(char, region), members), np.diff(whole.ends, prepend=-1)
+    points = np.repeat(kept, sizes)
+    return Outline(whole.points[points], whole.tags[points], sizes[kept].cumsum() - 1)
+
+
 @dataclass(frozen=True, eq=False)
 class Strokes:
     """A content glyph as points along its strokes, which the variable font keeps apart."""

@@ -1,6 +1,7 @@
 """The draft: pieces of the designer's ink, moved into the places of a wanted character."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -60,8 +61,12 @@ class Piece:
             growth.append(KEEP_WEIGHT * stems_px[axis] * (self.weight - scale) / 2)
         ink = weights[1] @ self.ink @ weights[0].T
         image = np.zeros((size_px, size_px), np.float32)
-        image[windows[1], windows[0]] = _offset(_offset(ink, growth[0], (1, 3)), growth[1], (3, 1))
+        image[windows[1], windows[0]] = embolden(ink, *growth)
         return image
+
+
+def embolden(ink: Array, x_px: float, y_px: float) -> Array:
+    return _offset(_offset(ink, x_px, (1, 3)), y_px, (3, 1))
 
 
 def _offset(ink: Array, by_px: float, footprint: tuple[int, int]) -> Array:
@@ -74,11 +79,33 @@ def _offset(ink: Array, by_px: float, footprint: tuple[int, int]) -> Array:
     return ink
 
 
+class Tie(NamedTuple):
+    """Two pieces that come close in the content glyph."""
+
+    first: int
+    second: int
+    point: Array  # where
+    step: Array  # from the first to the second, there
+    joined: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Draft:
     pieces: list[Piece]
-    ties: list[tuple[int, int, Array, float]]  # two pieces, where they meet, and how closely
+    ties: list[Tie]
     stems_px: tuple[float, float]
+
+    def bent(self, bends: Array) -> "Draft":
+        pieces = [replace(piece, bend=bend) for piece, bend in zip(self.pieces, bends, strict=True)]
+        return replace(self, pieces=pieces)
+
+    def parting(self, tie: Tie, point: Array) -> Array:
+        """For each axis, how every term of every bend moves the second piece from the first."""
+        rows = np.zeros((2, len(self.pieces), 2, BEND_TERMS))
+        for axis in (0, 1):
+            for index, sign in ((tie.first, -1), (tie.second, 1)):
+                rows[axis, index, axis] = sign * self.pieces[index].bend_terms(axis, point[axis])
+        return rows.reshape(2, -1)
 
     def render(self) -> tuple[Array, Array]:
         """The ink, and the ink weighted by how doubtful its piece is."""

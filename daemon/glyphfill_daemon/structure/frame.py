@@ -33,6 +33,9 @@ class Frame:
         models = [content.outline(char, region) for char in sample]
         rough = _fit(drawn, models)
         slant = _slant([shape.moved(rough).render() for shape in drawn]) * rough.yy / rough.xx
+        # Sloping strokes, as in 人, are no slant: the content glyphs must show upright stems.
+        if slant and _slant([shape.render() for shape in models]):
+            slant = 0.0
         upright = Transform(1, 0, -slant, 1, 0, 0)
         to_canvas = _fit([shape.moved(upright) for shape in drawn], models).transform(upright)
         images = [shape.moved(to_canvas).render() for shape in drawn]
@@ -81,8 +84,7 @@ def _slant(images: list[Array]) -> float:
 
     best = max(np.linspace(-0.4, 0.4, 41).tolist(), key=sharpness)
     best = max((best + np.linspace(-0.02, 0.02, 21)).tolist(), key=sharpness)
-    # A few sloping strokes, as in 人, are no slant: it takes stems, and a clear gain.
-    clear = len(x) > 1500 and sharpness(best) > 1.1 * sharpness(0)
+    clear = len(x) > 200 and sharpness(best) > 1.1 * sharpness(0)
     return float(best) if clear and abs(best) > _UPRIGHT else 0.0
 
 

@@ -28,6 +28,7 @@ class Part:
     size: Array
     shape: Array  # a unit vector: the dot product of two is their likeness
     length: int  # of its outline, in points
+    counters: int  # the content font draws 口, 日 and 目 as one stroke each
     name: str = ""
     children: list["Part"] = field(default_factory=list)
 
@@ -63,6 +64,7 @@ class _Splitter:
         planes = np.rint(turn).astype(int) % _DIRECTIONS * _CELLS**2
         self.points = [strokes.points[strokes.labels == i] for i in range(len(strokes))]
         self.planes = [planes[strokes.labels == i] for i in range(len(strokes))]
+        self.counters = np.bincount(strokes.owners) - 1
         self.low = np.array([points.min(0) for points in self.points])
         self.high = np.array([points.max(0) for points in self.points])
 
@@ -80,7 +82,8 @@ class _Splitter:
         shape = np.sqrt(_SPREAD @ counts.reshape(-1, _CELLS, _CELLS) @ _SPREAD).ravel()
         shape -= shape.sum() / len(shape)
         shape /= np.sqrt(shape @ shape)
-        return Part(self.char, tuple(sorted(members.tolist())), centre, size, shape, len(points))
+        strokes, counters = tuple(sorted(members.tolist())), int(self.counters[members].sum())
+        return Part(self.char, strokes, centre, size, shape, len(points), counters)
 
     def grow(self, node: Part, name: str) -> Part:
         node.name = name

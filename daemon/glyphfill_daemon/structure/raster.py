@@ -47,6 +47,11 @@ class Outline:
             np.array(raw.contours[: raw.n_contours]),
         )
 
+    @classmethod
+    def of_polygons(cls, polygons: list[Array]) -> "Outline":
+        points = np.concatenate(polygons, dtype=np.float32)
+        return cls(points, np.full(len(points), ON_CURVE), np.cumsum(list(map(len, polygons))) - 1)
+
     def moved(self, by: Transform) -> "Outline":
         return replace(self, points=transform(self.points, by))
 

@@ -52,6 +52,7 @@ class Reference:
         """The part's ink alone, as bytes."""
         if part is self.parts:
             return self.image
+        polygons = [each for stroke in part.members for each in self.strokes.polygons(stroke)]
         own, other = np.zeros((2, CANVAS_PX, CANVAS_PX), np.uint8)
         for stroke in range(len(self.strokes)):
             fill_polygons(self.strokes.polygons(stroke), own if stroke in part.members else other)
@@ -61,7 +62,9 @@ class Reference:
         nearer = to_own <= to_other
         share = np.bincount(blots[ink], nearer[ink], count) / np.bincount(blots.ravel()).clip(1)
         # Where strokes cross, keep to the stroke's own width, or stubs of the other come along.
-        keep = ink & nearer & ((to_own == 0) | (to_other > 2))
+        crossing = (to_other <= 2) & (share < _ONE_OWNER)[blots] & ink
+        width = Outline.of_polygons(polygons).render()
+        keep = ink & np.where(crossing, width > 0, nearer)
         keep = (keep | (share >= _ONE_OWNER)[blots]) & ink
         # A stroke that belongs to the part stays, however large the blot that it touches.
         core = np.bincount(blots[ink & (own > 0) & (other == 0)], minlength=count)
@@ -69,8 +72,8 @@ class Reference:
         _, pieces, stats, _ = cv2.connectedComponentsWithStats(keep.astype(np.uint8))
         keep &= (stats[:, cv2.CC_STAT_AREA] >= _CRUMB_PX)[pieces]
         fringe = cv2.dilate(keep.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
-        cut: Array = self.image * (keep | (fringe & ~ink))
-        return cut
+        cut = self.image * (keep | (fringe & ~ink))
+        return np.where(crossing, np.minimum(cut, to_bytes(width)), cut)
 
 
 def _joins(image: Array, strokes: Strokes) -> Array:

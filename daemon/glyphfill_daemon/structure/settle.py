@@ -1,10 +1,9 @@
 """Settle a draft's pieces onto a small image: position from the model, detail from the designer."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.linalg import solve
 
+from glyphfill_daemon.structure.contacts import mend_contacts
 from glyphfill_daemon.structure.draft import BEND_TERMS, Draft
 from glyphfill_daemon.structure.raster import CANVAS_PX, MODEL_PX, Array
 
@@ -41,7 +40,7 @@ def settle(draft: Draft, goal: Array) -> Draft:
         normal = step**2 * jacobian @ jacobian.T + prior
         pull = step**2 * jacobian @ error.ravel() - prior @ bend.ravel()
         bend += solve(normal, pull, check_finite=False).clip(-6, 6).reshape(bend.shape)
-    return replace(draft, pieces=[replace(p, bend=b) for p, b in zip(pieces, bend, strict=True)])
+    return mend_contacts(draft.bent(bend), normal)
 
 
 def _sampler(at_px: Array, blur_px: float) -> tuple[Array, Array]:
@@ -52,12 +51,8 @@ def _sampler(at_px: Array, blur_px: float) -> tuple[Array, Array]:
 
 
 def _prior(draft: Draft) -> Array:
-    count = len(draft.pieces)
-    prior = np.diag(np.tile(STIFFNESS, 2 * count))
-    for first, second, point, closeness in draft.ties:
-        for axis in (0, 1):
-            parting = np.zeros((count, 2, BEND_TERMS))
-            parting[first, axis] = draft.pieces[first].bend_terms(axis, point[axis])
-            parting[second, axis] = -draft.pieces[second].bend_terms(axis, point[axis])
-            prior += TIE * closeness * np.outer(parting, parting)
+    prior = np.diag(np.tile(STIFFNESS, 2 * len(draft.pieces)))
+    for tie in draft.ties:
+        rows = draft.parting(tie, tie.point)
+        prior += TIE * np.exp(-np.hypot(*tie.step) / 6) * rows.T @ rows
     return prior

@@ -31,7 +31,9 @@ class Trainer:
         self.preset, self.run, self.step = preset, run, 0
         self.device, self.noise = best_device(), scheduler()
         torch.manual_seed(0)
-        self.model = HFHFont(preset.widths, preset.depth, preset.token_width).place(self.device)
+        self.model = HFHFont(
+            widths=preset.widths, depth=preset.depth, token_width=preset.token_width
+        ).place(self.device)
         weights = list(self.model.parameters())
         hidden = {w for w in weights if w.ndim > 1 and min(w.shape[:2]) > 12}
         self.optimisers = (

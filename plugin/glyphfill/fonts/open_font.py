@@ -18,7 +18,7 @@ class OpenFont:
         self.known: set[str] = set()
 
     def survey(self) -> Survey:
-        found = survey(self.layer, {glyph.name: glyph.unicodes for glyph in self.layer})
+        found = survey(self.layer, self.layer.keys())
         self.known = found.names
         return found
 

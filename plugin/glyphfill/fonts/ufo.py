@@ -10,11 +10,11 @@ import os
 import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from fontTools.misc import plistlib
 from fontTools.ufoLib.glifLib import glyphNameToFileName, writeGlyphToString
 from ufoLib2.objects import Glyph
@@ -44,14 +44,19 @@ class UfoFolder:
                 "fill that font itself to carry on with it."
             )
 
-    def lock(self) -> FileLock:
+    def turn(self, waiting: Callable[[], object]) -> AbstractContextManager[object]:
         """Fills of one font take turns."""
-        return FileLock(home.folder() / f"{hashlib.sha256(bytes(self.path)).hexdigest()[:16]}.lock")
+        lock = FileLock(home.folder() / f"{hashlib.sha256(bytes(self.path)).hexdigest()[:16]}.lock")
+        try:
+            return lock.acquire(blocking=False)
+        except Timeout:
+            waiting()
+            return lock.acquire()
 
     def survey(self) -> Survey:
         layer = Layer(self.source)
         with reading(self.source):
-            found = survey(layer, {name: layer.unicodes(name) for name in layer.files})
+            found = survey(layer, layer.files)
         self.known = found.names
         return found
 
@@ -115,7 +120,7 @@ class _Batch:
 
     def encoded_since(self, known: set[str]) -> set[int]:
         """Code points of the glyphs that another program has added."""
-        return {code for name in self.files.keys() - known for code in self.layer.unicodes(name)}
+        return {code for name in self.files.keys() - known for code in self.layer[name].unicodes}
 
     def add(self, name: str, result: Result, placeholder: bool) -> None:
         if placeholder != (name in self.files):

@@ -64,14 +64,6 @@ class Layer:
     def __getitem__(self, name: str) -> Glyph:
         return self._glyph(name)
 
-    def unicodes(self, name: str) -> list[int]:
-        """Without building the outline."""
-        found = SimpleNamespace(unicodes=[])
-        with reading(self.folder / self.files[name]):
-            data = (self.folder / self.files[name]).read_bytes()
-            readGlyphFromString(data, found, validate=False)
-        return list(found.unicodes)
-
     def load(self, name: str, file: str) -> tuple[Glyph, bytes]:
         glyph = Glyph(name)
         with reading(self.folder / file):

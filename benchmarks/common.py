@@ -1,0 +1,42 @@
+"""What the benchmarks share."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import yardstick
+
+OUT = Path("build/bench")
+FOUR = ("sungti", "wenkai", "smiley", "zenhei")
+COMMAND = str(Path(sys.executable).with_name("glyphfill"))
+
+# A daemon of its own, so that a cold start is cold and nobody's fill is stopped.
+os.environ["GLYPHFILL_HOME"] = str((OUT / "home").resolve())
+
+
+def cut(name: str, references: int, label: str = "") -> tuple[yardstick.Face, Path]:
+    OUT.mkdir(parents=True, exist_ok=True)
+    face = yardstick.Face.load(name, yardstick.HERE)
+    yardstick.cut(face, path := OUT / f"{name}-{references}{label}.ufo", references)
+    return face, path
+
+
+def fill(path: Path, *options: str) -> dict:
+    command = [COMMAND, "fill", str(path), "--json", *options]
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def stop() -> None:
+    subprocess.run([COMMAND, "stop"], check=True, capture_output=True)
+
+
+def mean(rows: list[dict[str, float]]) -> dict[str, float]:
+    return {key: round(float(np.mean([row[key] for row in rows])), 3) for key in rows[0]}
+
+
+def show(label: str, figures: dict) -> None:
+    print(f"{label}: " + " ".join(f"{key}={value}" for key, value in figures.items()), flush=True)

@@ -1,0 +1,82 @@
+"""Pieces that are apart in the content glyph stay apart, and those that join there join."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations
+
+import cv2
+import numpy as np
+from scipy.linalg import solve
+from scipy.spatial.distance import cdist
+
+from glyphfill.charsets import Region, Script, script_of
+from glyphfill_daemon.structure import content
+from glyphfill_daemon.structure.draft import Draft, Tie
+from glyphfill_daemon.structure.parts import Part
+from glyphfill_daemon.structure.raster import CANVAS_PX, Array
+
+_NEAR_PX = 32
+_JOINED_PX, _APART_PX = 2.2, 4.0  # gaps in the content glyph; between the two it says nothing
+CLEARANCE_PX = 3.5
+REACH_PX = 9  # a larger fault is not one of placing, and is left to the model
+FIRMNESS = 2.0
+
+
+def ties(parts: Sequence[Part], region: Region) -> list[Tie]:
+    strokes = content.strokes(parts[0].char, region)
+    points = [strokes.points[np.isin(strokes.labels, part.members)] for part in parts]
+    # Whether two jamo touch is a matter of style, but whether two Han strokes do is spelling.
+    han = script_of(parts[0].char) is Script.HAN
+    found = []
+    for a, b in combinations(range(len(parts)), 2):
+        gaps = cdist(points[a], points[b])
+        i, j = np.unravel_index(gaps.argmin(), gaps.shape)
+        if gaps[i, j] < _NEAR_PX:
+            joined = han and bool(gaps[i, j] < _JOINED_PX)
+            found.append(Tie(a, b, points[a][i], points[b][j] - points[a][i], joined))
+    return found
+
+
+def mend_contacts(draft: Draft, stiffness: Array) -> Draft:
+    """The least change, as `stiffness` measures it, that parts collisions and closes gaps."""
+    for _ in range(2):
+        faults = list(_faults(draft))
+        if not faults:
+            break
+        rows, moves = (np.array(column) for column in zip(*faults, strict=True))
+        stiffness = stiffness + FIRMNESS * rows.T @ rows
+        bends = np.array([piece.bend for piece in draft.pieces])
+        change = solve(stiffness, FIRMNESS * rows.T @ moves, check_finite=False)
+        draft = draft.bent(bends + change.reshape(bends.shape))
+    return draft
+
+
+def _faults(draft: Draft) -> Iterator[tuple[Array, float]]:
+    """For each, a row of `Draft.parting` and the distance that it should come to."""
+
+    @cache
+    def ink(index: int) -> Array:
+        return draft.pieces[index].render(CANVAS_PX, draft.stems_px) > 0.5
+
+    @cache
+    def spots(index: int) -> Array:
+        return np.array(np.divmod(np.flatnonzero(ink(index)), CANVAS_PX)[::-1])
+
+    @cache
+    def distance(index: int) -> Array:
+        return cv2.distanceTransform((~ink(index)).astype(np.uint8), cv2.DIST_L2, 3)
+
+    for tie in draft.ties:
+        own, others = spots(tie.first), spots(tie.second)
+        if not own.size or not others.size:
+            continue
+        gaps, wanted = distance(tie.second)[own[1], own[0]], float(np.hypot(*tie.step))
+        if tie.joined and 1 < gaps.min() < REACH_PX:
+            point = own[:, gaps.argmin()]
+            steps = others.T - point
+            step = steps[np.hypot(*steps.T).argmin()]
+            yield step / np.hypot(*step) @ draft.parting(tie, point), -float(gaps.min()) - 1.5
+        elif wanted > _APART_PX and gaps.min() < CLEARANCE_PX - 1:
+            clash, away = own[:, gaps < CLEARANCE_PX], tie.step / wanted
+            if (depth := float(np.ptp(away @ clash)) + 1) < 2 * REACH_PX:
+                yield away @ draft.parting(tie, clash.mean(1)), min(depth, REACH_PX)

@@ -1,0 +1,153 @@
+"""A tiny real model: training, resuming and sampling."""
+
+import hashlib
+import json
+import math
+import shutil
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+import ufo2ft
+
+from conftest import COMMAND, chars, fill, glyphfill, refusal
+from demo.cutting import cut
+from glyphfill import home
+from glyphfill.charsets import Script, charset
+from glyphfill.errors import GlyphfillError
+from glyphfill_daemon.models.hardware import best_device
+from glyphfill_daemon.models.sampler import Sampler, Sampling
+from glyphfill_daemon.models.schedule import scheduler
+from glyphfill_daemon.training import corpus
+from glyphfill_daemon.training.batches import Examples
+from glyphfill_daemon.training.faces import HELD_OUT, Face
+from glyphfill_daemon.training.presets import PRESETS
+from glyphfill_daemon.training.trainer import Trainer
+from test_daemon import until
+
+CPU = torch.device("cpu")
+
+
+@pytest.fixture(scope="module")
+def fonts(serif, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fonts")
+    ufo2ft.compileOTF(cut(serif, charset("gb2312")[:140]), optimizeCFF=0).save(folder / "Song.otf")
+    (folder / "Broken.ttf").write_bytes(b"not a font")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def run(fonts, tmp_path_factory):
+    """Killed once on the way."""
+    run = tmp_path_factory.mktemp("run")
+    command = ["train", str(fonts), "--output", str(run), "--preset", "tiny", "--save-every", "0"]
+    first = subprocess.Popen([COMMAND, *command, "--steps", "100000"], stderr=subprocess.DEVNULL)
+    try:
+        until((run / "checkpoint.safetensors").exists)
+    finally:
+        first.kill()
+    done = glyphfill(*command, "--steps", 60)
+    assert "Resuming at step" in done.stderr
+    assert "Left out" in done.stderr
+    return run
+
+
+@pytest.fixture(scope="module")
+def examples(run):
+    return Examples(list(run.glob("episodes/*.npz")))
+
+
+def test_a_trained_model_learns_and_fills(run, examples, own_home, monkeypatch, ufo):
+    sampler, batch = Sampler(run / "model", CPU), examples.batch(8, 0, 0)
+    style = torch.stack([sampler.encode(each.numpy()) for each in batch.references])
+    error = np.mean((sampler.lay_out(batch.images.numpy(), style) - batch.truth[:, 0].numpy()) ** 2)
+    assert error < 0.8 * batch.truth.var()
+    monkeypatch.setenv("GLYPHFILL_MODEL", str(run / "model"))
+    assert chars(fill(ufo, "--chars", "清")["filled"]) == "清"
+    assert sampler.version in (ufo / "glyphs/uni6E_05.glif").read_text()
+
+
+def test_resuming_gives_the_weights_of_an_unbroken_run(examples, tmp_path):
+    preset = replace(PRESETS["tiny"], steps=6)
+    for name in "ab":
+        (tmp_path / name).mkdir()
+    broken = Trainer(preset, tmp_path / "a")
+    for _ in range(3):
+        broken._learn(examples)
+    broken._save()
+    models = [Trainer(preset, tmp_path / name).train(examples, 99, math.inf) for name in "ab"]
+    assert Sampler(models[0], CPU).version == Sampler(models[1], CPU).version
+
+
+def test_conditions_are_dropped_as_in_the_paper(examples):
+    batch = examples.batch(2000, 0, 0.95)
+    no_content, no_style = batch.images[:, 0].sum((1, 2)) == 0, batch.references.sum((1, 2, 3)) == 0
+    for case in (no_content & ~no_style, no_style & ~no_content, no_style & no_content):
+        assert case.float().mean() == pytest.approx(0.05, abs=0.015)
+    one_shot = (batch.references == batch.references[:, :1]).flatten(1).all(1) & ~no_style
+    early = examples.batch(2000, 0, 0.5).references
+    assert one_shot.sum() > (early == early[:, :1]).flatten(1).all(1).sum() - no_style.sum() + 100
+
+
+def test_timesteps_trail_from_pure_noise():
+    (noise := scheduler()).set_timesteps(4)
+    assert noise.timesteps.tolist() == [999, 749, 499, 249]
+    assert noise.alphas_cumprod[-1] < 1e-6
+
+
+def sample(device, examples, seeds, how=Sampling()):  # noqa: B008
+    sampler, batch = Sampler(home.model_folder(), device), examples.batch(4, 1, 0)
+    images, references = (each[: len(seeds)].numpy() for each in batch[:2])
+    return sampler.finish(images, torch.stack(list(map(sampler.encode, references))), seeds, how)
+
+
+def test_a_sample_depends_on_its_seed_and_guidance_but_not_on_its_batch(examples):
+    def change(seeds, **how):
+        return np.abs(sample(CPU, examples, seeds, Sampling(**how))[0] - alone).mean()
+
+    (alone,) = sample(CPU, examples, [1])
+    noise = change([1, 2, 3])
+    assert noise < 2e-3
+    for changed in (change([2]), change([1], content_scale=3), change([1], style_scale=3)):
+        assert changed > max(2 * noise, 1e-4)
+
+
+@pytest.mark.skipif(best_device() == CPU, reason="needs CUDA or MPS")
+def test_a_gpu_draws_what_the_cpu_does(examples):
+    on_gpu, on_cpu = (sample(device, examples, [1, 2]) for device in (best_device(), CPU))
+    assert np.abs(on_gpu - on_cpu).mean() < 0.01
+
+
+def test_the_model_takes_any_image_size():
+    sampler, empty = Sampler(home.model_folder(), CPU), np.zeros((6, 64, 64))
+    assert sampler.lay_out(np.zeros((1, 3, 96, 128)), sampler.encode(empty)[None]).shape == (
+        1,
+        96,
+        128,
+    )
+
+
+def test_benchmark_targets_are_never_trained_on(fonts):
+    for path in Path(__file__).parents[1].glob("benchmarks/sets/*.json"):
+        assert set(json.loads(path.read_bytes())["targets"]) <= HELD_OUT
+    assert (
+        set(Face(fonts / "Song.otf").chars(Script.HAN)) == set(charset("gb2312")[:140]) - HELD_OUT
+    )
+
+
+def test_a_folder_without_fonts(tmp_path):
+    assert "fetch-corpus" in refusal("train", tmp_path, "--output", tmp_path / "run")
+
+
+def test_a_corpus_face_is_checked_before_it_is_kept(fonts, tmp_path):
+    package = shutil.copytree(fonts, tmp_path / "scratch" / "package")
+    entry = replace(corpus.entries()[0], path="Song.otf")
+    with pytest.raises(GlyphfillError, match="checksum"):
+        corpus.install(entry, package, tmp_path)
+    entry = replace(entry, sha256=hashlib.sha256((fonts / "Song.otf").read_bytes()).hexdigest())
+    corpus.install(entry, package, tmp_path)
+    assert Face(entry.place(tmp_path)).has(Script.HAN)
+    assert len({each.place(tmp_path) for each in corpus.entries()}) == 190
