@@ -36,10 +36,10 @@ def style():
 def test_rules():
     assert rule("清") == ("a", "氵", "青")
     assert rule("森") == ("d", "木", "ra(木)")
-    assert [rule(name) for name in "괅과ㄺ"] == [
-        ("d", "과", "ㄺ"),
+    assert [rule(name) for name in "괅과\u11b0"] == [
+        ("d", "과", "\u11b0"),
         ("a", "고", "ㅏ"),
-        ("a", "ㄹ", "ㄱ"),
+        ("a", "\u11af", "\u11a8"),
     ]
     assert rule("一") is None
 
@@ -86,7 +86,10 @@ def test_a_plan_borrows_whole_components(style):
     assert [(step.source.char, step.source.name) for step in plan] == [("沐", "氵"), ("请", "青")]
 
 
-@pytest.mark.parametrize(("have", "wanted"), ["日口", "口日", "目日", "田口", "土王", "一口"])
+@pytest.mark.parametrize(
+    ("have", "wanted"),
+    ["日口", "口日", "目日", "田口", "土王", "一口", "央夬", "未末", "土士", "己巳", "人入"],
+)
 def test_a_look_alike_never_stands_in(have, wanted):
     outlines = drawn(have + wanted)
     frame = Frame.measure(outlines, Region.SC)

@@ -23,6 +23,7 @@ from glyphfill_daemon.structure.raster import Array
 @dataclass(frozen=True)
 class Sampling:
     steps: int = 4
+    temperature: float = 0.6  # at full noise a small model wanders off the strokes
     content_scale: float = 1.0  # s_c of equation 4
     style_scale: float = 1.0  # s_s
 
@@ -75,13 +76,15 @@ class Sampler:
         with precision(self.device):
             mix = [(w, self.model.condition(shown, tokens)) for w, shown, tokens in terms if w]
         chances = [torch.Generator().manual_seed(seed) for seed in seeds]
-        noisy = randn_tensor((len(given), 1, *given.shape[2:]), chances, self.device)
+        shape = (len(given), 1, *given.shape[2:])
+        noisy = how.temperature * randn_tensor(shape, chances, self.device)
         noise = scheduler()
         noise.set_timesteps(how.steps)
         for level in noise.timesteps:
             inks = (w * self._predict(noisy, int(level), 1, each).sigmoid() for w, each in mix)
             clean = (2 * torch.stack(list(inks)).sum(0) - 1).clamp(-1, 1)
-            noisy = noise.step(clean, level, noisy, chances).prev_sample
+            fresh = how.temperature * randn_tensor(shape, chances, self.device)
+            noisy = noise.step(clean, level, noisy, eta=1, variance_noise=fresh).prev_sample
         return ((clean[:, 0] + 1) / 2).cpu().numpy()
 
     def _predict(self, noisy: Tensor, level: int, settled: int, given: Condition) -> Tensor:

@@ -1,7 +1,7 @@
 """The noise schedule that training and sampling share."""
 
 import numpy as np
-from diffusers.schedulers.scheduling_ddpm import DDPMScheduler
+from diffusers.schedulers.scheduling_ddim import DDIMScheduler
 
 LEVELS = 1000
 # Ink is two-valued and wide, so a glyph shows through noise that would hide a photograph.
@@ -9,10 +9,11 @@ LEVELS = 1000
 _SHIFT = 3.0
 
 
-def scheduler() -> DDPMScheduler:
+def scheduler() -> DDIMScheduler:
+    """With `eta=1` its steps are DDPM's, and unlike DDPMScheduler it takes the caller's noise."""
     angle = np.arange(1, LEVELS + 1) / LEVELS * (np.pi / 2 - 1e-3)
     signal = np.concatenate([[1], 1 / (1 + (_SHIFT * np.tan(angle)) ** 2)])
-    return DDPMScheduler(
+    return DDIMScheduler(
         LEVELS,
         trained_betas=1 - signal[1:] / signal[:-1],
         prediction_type="sample",

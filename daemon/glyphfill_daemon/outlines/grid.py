@@ -22,7 +22,7 @@ def to_grid(segments: list[Segment], units_per_px: float) -> list[Point]:
     segments = [part for each in segments for part in _at_extrema(each, 0.3 * units_per_px)]
     smooth = [_meets_smoothly(a, b) for a, b in pairwise(segments[-1:] + segments)]
     nodes = [_round(segment[0]) for segment in segments]
-    _level_lines(segments, nodes, 0.5 * units_per_px)
+    _level_lines(segments, nodes, 0.7 * units_per_px)
 
     rounded = []
     for index, segment in enumerate(segments):

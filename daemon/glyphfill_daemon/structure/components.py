@@ -4,19 +4,19 @@ import re
 import unicodedata
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
 VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
-FINALS = " ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ"
+_BEFORE_FINALS = 0x11A7  # finals go by their conjoining jamo, as many hands write them differently
 _UNDER = "ㅗㅛㅜㅠㅡ"
 _DIPHTHONGS = dict(
     re.findall(r"(\S)=(\S\S)", "ㅘ=ㅗㅏ ㅙ=ㅗㅐ ㅚ=ㅗㅣ ㅝ=ㅜㅓ ㅞ=ㅜㅔ ㅟ=ㅜㅣ ㅢ=ㅡㅣ")
 )
 _CLUSTERS = (
-    "ㄲ:ra(ㄱ) ㄸ:ra(ㄷ) ㅃ:ra(ㅂ) ㅆ:ra(ㅅ) ㅉ:ra(ㅈ) ㄳ:a(ㄱ,ㅅ) ㄵ:a(ㄴ,ㅈ) ㄶ:a(ㄴ,ㅎ) "
-    "ㄺ:a(ㄹ,ㄱ) ㄻ:a(ㄹ,ㅁ) ㄼ:a(ㄹ,ㅂ) ㄽ:a(ㄹ,ㅅ) ㄾ:a(ㄹ,ㅌ) ㄿ:a(ㄹ,ㅍ) "
-    "ㅀ:a(ㄹ,ㅎ) ㅄ:a(ㅂ,ㅅ)"
+    "ㄲ:ra(ㄱ) ㄸ:ra(ㄷ) ㅃ:ra(ㅂ) ㅆ:ra(ㅅ) ㅉ:ra(ㅈ) "
+    "ᆩ:ra(ᆨ) ᆻ:ra(ᆺ) ᆪ:a(ᆨ,ᆺ) ᆬ:a(ᆫ,ᆽ) ᆭ:a(ᆫ,ᇂ) ᆰ:a(ᆯ,ᆨ) ᆱ:a(ᆯ,ᆷ) "
+    "ᆲ:a(ᆯ,ᆸ) ᆳ:a(ᆯ,ᆺ) ᆴ:a(ᆯ,ᇀ) ᆵ:a(ᆯ,ᇁ) ᆶ:a(ᆯ,ᇂ) ᆹ:a(ᆸ,ᆺ)"
 )
 _REPEATS = {"ra": ("a", 2), "rd": ("d", 2), "r3a": ("a", 3), "r3d": ("d", 3)}
 
@@ -63,15 +63,20 @@ def rule(name: str) -> Rule | None:
     return Rule(layout if re.fullmatch("a|d|s[tblr]*", layout) else "w", *names)
 
 
+def vowel_and_final(code: Any) -> tuple[Any, Any]:
+    """Their numbers in a syllable, or in an array of them. Final 0 is none."""
+    return divmod((code - 0xAC00) % 588, 28)
+
+
 def _hangul_rule(code: int) -> Rule:
-    initial, rest = divmod(code - 0xAC00, 588)
-    vowel, final = VOWELS[rest // 28], rest % 28
+    number, final = vowel_and_final(code)
+    vowel = VOWELS[number]
     if final:
-        return Rule("d", chr(code - final), FINALS[final])
+        return Rule("d", chr(code - final), chr(_BEFORE_FINALS + final))
     if vowel in _DIPHTHONGS:
         under, beside = _DIPHTHONGS[vowel]
-        return Rule("a", chr(code - rest + 28 * VOWELS.index(under)), beside)
-    return Rule("d" if vowel in _UNDER else "a", INITIALS[initial], vowel)
+        return Rule("a", chr(code + 28 * (VOWELS.index(under) - number)), beside)
+    return Rule("d" if vowel in _UNDER else "a", INITIALS[(code - 0xAC00) // 588], vowel)
 
 
 def components(name: str, depth: int = 3) -> list[str]:

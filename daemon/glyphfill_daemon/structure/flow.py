@@ -27,7 +27,7 @@ def flow(moving: Array, fixed: Array) -> Array:
 
 
 def _slope(image: Array) -> Array:
-    return np.dstack(np.gradient(image)[::-1])
+    return np.dstack([np.gradient(image, axis=1), np.gradient(image, axis=0)])
 
 
 def warp(image: Array, field: Array) -> Array:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from glyphfill.charsets import Region
 from glyphfill_daemon.structure import content
@@ -15,6 +16,7 @@ _WEIGHT = 300  # light, so that boxes follow the skeleton
 _CELLS, _DIRECTIONS = 11, 4
 _SPREAD = np.exp(-(np.subtract.outer(*[np.arange(_CELLS, dtype="f4")] * 2) ** 2) / (2 * 0.75**2))
 _CLOSED_SIDES = {"s": "lrtb", "st": "lrt", "sb": "lrb", "sl": "ltb", "sr": "rtb"}
+_TURN_PX = 14  # an edge that faces 60 degrees away counts as this far off
 _CUTS_TRIED = 5  # by least overlap, before the dearer comparison of shapes
 
 
@@ -29,11 +31,24 @@ class Part:
     shape: Array  # a unit vector: the dot product of two is their likeness
     length: int  # of its outline, in points
     counters: int  # the content font draws 口, 日 and 目 as one stroke each
+    edges: list[Array]  # for each stroke, some of its points with their normals
     name: str = ""
     children: list["Part"] = field(default_factory=list)
 
     def walk(self) -> list["Part"]:
         return [self, *(part for child in self.children for part in child.walk())]
+
+
+def stray_px(source: Part, target: Part) -> float:
+    """With one laid over the other, how far the worst stretch of edge is from a like edge.
+
+    Likeness is an average, and overlooks the one short stroke that tells 央 from 夬.
+    """
+    a, b = np.concatenate(source.edges), np.concatenate(target.edges)
+    a[:, :2] = (a[:, :2] - source.centre) * (target.size / source.size) + target.centre
+    weights = np.array([1, 1, _TURN_PX, _TURN_PX])
+    gaps = cdist(a * weights, b * weights)
+    return float(max(np.sort(gaps.min(axis))[-4:].mean() for axis in (0, 1)))
 
 
 @lru_cache(8192)
@@ -64,6 +79,8 @@ class _Splitter:
         planes = np.rint(turn).astype(int) % _DIRECTIONS * _CELLS**2
         self.points = [strokes.points[strokes.labels == i] for i in range(len(strokes))]
         self.planes = [planes[strokes.labels == i] for i in range(len(strokes))]
+        edges = np.hstack([strokes.points, strokes.normals])
+        self.edges = [edges[strokes.labels == i][::2].copy() for i in range(len(strokes))]
         self.counters = np.bincount(strokes.owners) - 1
         self.low = np.array([points.min(0) for points in self.points])
         self.high = np.array([points.max(0) for points in self.points])
@@ -83,7 +100,8 @@ class _Splitter:
         shape -= shape.sum() / len(shape)
         shape /= np.sqrt(shape @ shape)
         strokes, counters = tuple(sorted(members.tolist())), int(self.counters[members].sum())
-        return Part(self.char, strokes, centre, size, shape, len(points), counters)
+        edges = [self.edges[i] for i in strokes]
+        return Part(self.char, strokes, centre, size, shape, len(points), counters, edges)
 
     def grow(self, node: Part, name: str) -> Part:
         node.name = name

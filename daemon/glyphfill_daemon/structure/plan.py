@@ -1,11 +1,14 @@
 """Decide which part of which reference draws each part of a wanted character."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from glyphfill_daemon.structure.parts import Part
+from glyphfill.charsets import Script, script_of
+from glyphfill_daemon.structure.components import vowel_and_final
+from glyphfill_daemon.structure.parts import Part, stray_px
 from glyphfill_daemon.structure.raster import Array
 from glyphfill_daemon.structure.reference import Reference
 
@@ -15,9 +18,14 @@ OTHER_FORM = 4.0  # more, once the shapes differ by more than proportion
 STROKE_COUNT = 0.15
 OTHER_NAME = 0.1  # per stroke: likeness alone swaps look-alikes, and the result is another word
 STRETCH = 0.6
-DISTANCE_PX = 1 / 200
-FAR_PX = 30  # any further is as good as anywhere
+FAR = 0.18  # for each axis, reached at these distances
+NEAR_PX, NEAR_JAMO_PX = 36, 12
+OTHER_VOWEL, OTHER_FINAL = 0.1, 0.2
+STRAY = 0.12  # per pixel, past what is allowed to another component and to the same
+STRAY_PX, STRAY_SAME_PX = 10, 18
 MISFIT = 1.2
+OWN_FORM = 0.3
+OTHER_JAMO = 0.3
 SEVERED = 0.08
 SPLIT = 0.08
 VOTERS = 6
@@ -36,6 +44,10 @@ class Step:
     voters: tuple[tuple[Part, float], ...] = ()
 
 
+def _is_hangul(part: Part) -> bool:
+    return script_of(part.char) is Script.HANGUL
+
+
 class Planner:
     """Covers a target with the reference parts that are cleanest and need least distortion."""
 
@@ -51,8 +63,8 @@ class Planner:
         self.centres = np.array([part.centre for part in self.parts], np.float32).T.copy()
         misfit, severed = np.array([flaws for _, flaws in found], np.float32).T
         # Against the font's own standard: in a running hand no stroke fits the content glyph well.
-        self.flaws = MISFIT * (misfit - np.quantile(misfit, 0.25)).clip(0)
-        self.flaws += SEVERED * np.sqrt(severed)
+        self.misfit = MISFIT * (misfit - np.quantile(misfit, 0.25)).clip(0)
+        self.severed = SEVERED * np.sqrt(severed)
 
     def plan(self, target: Part) -> list[Step]:
         """A reference is never planned from itself."""
@@ -61,10 +73,13 @@ class Planner:
         costs[:, self.chars == ord(target.char)] += 100
         single = {node: self._step(node, row) for node, row in zip(nodes, costs, strict=True)}
 
+        # Being from another kind of syllable does not make a stroke worse than the content font's.
+        limit = BORROW + (OTHER_VOWEL + OTHER_FINAL + OTHER_JAMO) * _is_hangul(target)
+
         def best(node: Part) -> tuple[float, list[Step]]:
             step = single[node]
-            if step.cost > BORROW and not node.children:
-                step = Step(node, None, BORROW)
+            if step.cost > limit and not node.children:
+                step = Step(node, None, limit)
             whole = step.cost * node.length, [step]
             if not node.children:
                 return whole
@@ -76,13 +91,20 @@ class Planner:
 
     def _step(self, node: Part, costs: Array) -> Step:
         nearest = np.argpartition(costs, min(VOTERS, len(costs) - 1))[:VOTERS]
-        nearest = nearest[costs[nearest].argsort(kind="stable")]
-        least = float(costs[nearest[0]])
-        votes = np.exp((least - costs[nearest]) / VOTE_SPREAD)
-        voters = zip(nearest.tolist(), (votes / votes.sum()).tolist(), strict=True)
-        return Step(
-            node, self.parts[nearest[0]], least, tuple((self.parts[i], v) for i, v in voters)
-        )
+        rivals = sorted(zip(costs[nearest].tolist(), nearest.tolist(), strict=True))
+        # The close look is dear, so it goes only to those that might still win.
+        least, source = math.inf, self.parts[rivals[0][1]]
+        for rank, (cost, index) in enumerate(rivals):
+            if cost < least:
+                part = self.parts[index]
+                allowed = STRAY_SAME_PX if part.name == node.name and node.name else STRAY_PX
+                cost += STRAY * max(stray_px(part, node) - allowed, 0)
+                rivals[rank] = cost, index
+                if cost < least:
+                    least, source = cost, part
+        votes = np.exp([(least - cost) / VOTE_SPREAD for cost, _ in rivals])
+        voters = [self.parts[index] for _, index in rivals]
+        return Step(node, source, least, tuple(zip(voters, votes / votes.sum(), strict=True)))
 
     def alike(self, strokes: Sequence[Part], count: int) -> list[list[str]]:
         """For each stroke, the references whose strokes are most like it."""
@@ -91,16 +113,26 @@ class Planner:
 
     def _costs(self, nodes: Sequence[Part]) -> Array:
         unlike = 1 - np.array([node.shape for node in nodes]) @ self.shapes.T
-        costs: Array = UNLIKE * unlike + OTHER_FORM * (unlike - 0.15).clip(0) + self.flaws
+        costs: Array = UNLIKE * unlike + OTHER_FORM * (unlike - 0.15).clip(0) + self.severed
+        if hangul := _is_hangul(nodes[0]):
+            # A jamo is drawn to suit the syllable's vowel, and whether it has a final.
+            (vowels, finals), (vowel, final) = map(
+                vowel_and_final, (self.chars, ord(nodes[0].char))
+            )
+            costs += OTHER_VOWEL * (vowels != vowel) + OTHER_FINAL * ((finals > 0) != (final > 0))
         for row, node in zip(costs, nodes, strict=True):
             count = len(node.members)
             renamed = self.names != hash(node.name)
             # With another name, and other strokes or counters, it is never the same form.
             differs = np.abs(self.counts - count) + np.abs(self.counters - node.counters)
-            row += differs * np.where(renamed | (not node.name), BORROW, STROKE_COUNT).astype("f4")
-            row += np.float32(OTHER_NAME * (count - 0.5)) * renamed
+            row += differs * np.where(renamed | (not node.name), 2, STROKE_COUNT).astype("f4")
+            jamo = hangul and bool(node.name)
+            row += np.float32(OTHER_NAME * (count - 0.5) + OTHER_JAMO * jamo) * renamed
+            # A component that fits badly is most often the designer's own form of it.
+            own_form = ~renamed & (jamo or count > 1)
+            row += self.misfit * np.where(own_form, OWN_FORM, 1).astype("f4")
             for axis in (0, 1):
                 row += STRETCH * np.abs(self.sizes[axis] - float(np.log(node.size[axis])))
                 apart = np.abs(self.centres[axis] - float(node.centre[axis]))
-                row += DISTANCE_PX * np.minimum(apart, FAR_PX)
+                row += FAR * np.minimum(apart / (NEAR_JAMO_PX if hangul else NEAR_PX), 1)
         return costs

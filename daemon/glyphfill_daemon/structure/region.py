@@ -20,8 +20,10 @@ _SETS = {
     Region.KR: "ksx1001-hanja",
 }
 _LOOKED_AT = 300
-# Shapes decide. Which characters were drawn counts only when the shapes say little.
-_REPERTOIRE = 0.15
+# Which characters were drawn says much about the language: old Chinese print looks Korean by its
+# shapes. Between the Chinese regions it says little, as each has forms for the others' characters.
+_LANGUAGE, _STANDARD = 0.7, 0.15
+_RARER = 0.03  # Hong Kong shares Taiwan's set and most of its forms, and has far fewer fonts
 _DOUBTFUL_BELOW = 4  # telling references
 
 
@@ -51,5 +53,12 @@ def detect_region(outlines: Mapping[str, Outline], compared: int = 32) -> Region
             found = {form: register(char, r, frame.weight, image) for form, r in distinct.items()}
             misfit += [found[form].misfit.sum() for form in forms[char]]
     shapes = np.log(misfit) * len(telling) / (len(telling) + _DOUBTFUL_BELOW)
-    native = np.array([len(standard_set(r).intersection(outlines)) for r in Region]) / len(outlines)
-    return list(Region)[int(np.argmin(shapes - _REPERTOIRE * native))]
+    sets = [standard_set(region).intersection(outlines) for region in Region]
+    chinese = sets[0] | sets[1]
+    languages = [
+        each if r in (Region.JP, Region.KR) else chinese
+        for r, each in zip(Region, sets, strict=True)
+    ]
+    native = [_LANGUAGE * len(a) + _STANDARD * len(b) for a, b in zip(languages, sets, strict=True)]
+    rarity = [_RARER * (region is Region.HK) for region in Region]
+    return list(Region)[int(np.argmin(shapes - np.divide(native, len(outlines)) + rarity))]

@@ -11,6 +11,7 @@ _PX = CANVAS_PX // MODEL_PX
 _CENTRES = ((np.arange(MODEL_PX) + 0.5) * _PX).astype(np.float32)
 _ROUNDS = ((2, 9.0), (2, 7.0), (2, 6.0), (2, 5.0), (1, 3.5), (1, 3.5))  # sampling step, blur in px
 STIFFNESS = (0.002, 0.004, 0.008)  # of shift, stretch and crowd
+TRUSTED = 60.0
 TIE = 0.05
 
 
@@ -51,7 +52,9 @@ def _sampler(at_px: Array, blur_px: float) -> tuple[Array, Array]:
 
 
 def _prior(draft: Draft) -> Array:
-    prior = np.diag(np.tile(STIFFNESS, 2 * len(draft.pieces)))
+    # A piece that needed no distortion is likely to lie right already.
+    trust = [1 + TRUSTED * np.exp(-piece.doubt / 0.1) for piece in draft.pieces]
+    prior = np.diag(np.outer(trust, STIFFNESS * 2).ravel())
     for tie in draft.ties:
         rows = draft.parting(tie, tie.point)
         prior += TIE * np.exp(-np.hypot(*tie.step) / 6) * rows.T @ rows

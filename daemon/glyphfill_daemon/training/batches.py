@@ -10,12 +10,14 @@ from torch import Tensor
 
 from glyphfill_daemon.models.schedule import LEVELS
 from glyphfill_daemon.structure.selection import SHOWN
+from glyphfill_daemon.training.damage import damaged
 from glyphfill_daemon.training.episodes import CONTENT, PLACED, SETTLED
 
 BY_STROKE = 0.1  # p of section 3.1.2
 ONE_SHOT = 0.1  # p-hat of section 4.1.3, used in the last tenth of training
 NULL = 0.05  # section 3.1.1: each of content, style, and both
 NO_DRAFT = 0.05
+DAMAGED = 0.6
 LAYOUT = 0.4  # the share that teaches where parts go; the rest teaches finishing
 
 
@@ -50,6 +52,10 @@ class Examples:
         settled = chance.random() > LAYOUT
         draft = SETTLED if settled else PLACED
         planes = episode["planes"][index, [CONTENT, draft, draft + 1, draft + 2]]
+
+        if settled and chance.random() < DAMAGED:
+            # Spoiling the truth itself leaves the damage as the only thing to learn.
+            planes[1:3] = damaged(planes[chance.choice([1, 3, 3])], planes[1], planes[2], chance)
 
         mapping = chance.random()
         shown = episode["shown"][index, int(mapping < BY_STROKE)]
