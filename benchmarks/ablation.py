@@ -1,12 +1,16 @@
 """What the model adds: figures with it off, and with another face shown to its style encoder."""
 
 import sys
+from unittest.mock import patch
 
+import numpy as np
+from fontTools.pens.recordingPen import RecordingPen
+from PIL import Image
 from ufoLib2 import Font
 from ufoLib2.objects import Glyph
 
 from benchmarks import yardstick
-from benchmarks.common import FOUR, cut, mean, show
+from benchmarks.common import FOUR, OUT, cut, mean, show
 from glyphfill import drawing
 from glyphfill.charsets import Region, Script
 from glyphfill.fonts.ufo import UfoFolder
@@ -58,8 +62,36 @@ class Case:
         return yardstick.score(self.face, self.path, None)
 
 
+def two_seeds(studio: Studio) -> None:
+    """For each seed, the model's own samples above the finished glyphs; then the true ones."""
+    case, samples, finish = Case(studio, "wenkai", 100), [], studio.sampler.finish
+    chars, frame, rows = list(case.face.targets[:10]), case.style.frame, []
+
+    def keep(*arguments):
+        samples.append(finish(*arguments))
+        return samples[-1]
+
+    def render(outline) -> np.ndarray:
+        return yardstick.render(outline, frame.to_canvas)
+
+    def recorded(made: engine.Glyph) -> RecordingPen:
+        drawing.write(result(made, case.metrics).glyph.drawings[0], glyph := Glyph())
+        glyph.draw(pen := RecordingPen())
+        return pen
+
+    with patch.object(studio.sampler, "finish", keep):
+        for seed in (0, 1):
+            made = engine.draw(studio.sampler, case.style, case.tokens, chars, seed, Sampling())
+            rows.append([np.kron(sample[::-1], np.ones((4, 4))) for sample in samples[-1]])
+            rows.append([render(recorded(glyph)) for glyph in made])
+    rows.append(list(map(render, yardstick.cubic_outlines(case.face.font, chars).values())))
+    sheet = Image.fromarray((255 - 255 * np.block(rows)).astype(np.uint8))
+    sheet.reduce(2).save(OUT / "seeds.png", optimize=True)
+
+
 if __name__ == "__main__":
     studio = Studio()
+    two_seeds(studio)
     for count in map(int, sys.argv[1:] or (775, 10)):
         cases = [Case(studio, name, count) for name in FOUR]
         show(f"model off, {count} references", mean([c.score(c.without_model) for c in cases]))

@@ -112,6 +112,15 @@ def test_the_model_adds_a_missing_stroke_and_leaves_the_rest_to_the_designer():
     assert changed > 0.2
 
 
+def test_the_model_may_neither_join_strokes_nor_break_one():
+    apart = paint(box(200, 100, 70, 350), box(200, 500, 70, 400))
+    whole = paint(box(200, 100, 70, 800))
+    for draft, sample in ((apart, whole), (whole, apart)):
+        mended, disputed = repair(draft, shrink(sample))
+        assert np.array_equal(mended, draft)
+        assert disputed > 0
+
+
 def test_proportional_references_lend_their_bearing():
     contour = pb.Contour(coordinates=[0, 0, 700, 0, 700, 700], types=[0, 0, 0])
     uneven = [Spacing(advance, 40, 0, None) for advance in (600, 810, 920)]

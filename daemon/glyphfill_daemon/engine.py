@@ -16,7 +16,7 @@ from glyphfill_daemon.structure.raster import Array, shrink
 from glyphfill_daemon.structure.settle import settle
 from glyphfill_daemon.structure.style import Style
 
-DOUBTFUL_BELOW = 0.4
+DOUBTFUL_BELOW = 0.5  # on corpus faces, half the glyphs from ten references and few from 775
 
 Tokens = Callable[[Sequence[str]], Tensor]
 

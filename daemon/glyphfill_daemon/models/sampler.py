@@ -24,6 +24,7 @@ from glyphfill_daemon.structure.raster import Array
 class Sampling:
     steps: int = 4
     temperature: float = 0.6  # at full noise a small model wanders off the strokes
+    # 1 is unguided. On corpus faces, 1.5 and the paper's 2 both gave worse detail.
     content_scale: float = 1.0  # s_c of equation 4
     style_scale: float = 1.0  # s_s
 

@@ -11,22 +11,31 @@ REACH = 0.2  # ...and then extends as far as it is this strong
 
 
 def repair(draft: Array, sample: Array) -> tuple[Array, float]:
-    """The image, and the share of its ink that the model changed."""
+    """The image, and the share of its ink that the model disputes."""
     small = shrink(draft)
     # A stroke that the model merely moved a little is no fault in the draft.
     sample = warp(sample, flow(sample, small))
     gap = np.abs(blur(sample - small, 0.5))
-    count, patches = cv2.connectedComponents((gap > REACH).astype(np.uint8))
-    overruled = (np.bincount(patches[gap > SURE], minlength=count) > 0)[patches]
-    if not overruled.any():
-        return draft, 0.0
-    mask = cv2.dilate(overruled.astype(np.float32), np.ones((3, 3), np.uint8))
-    mask = blur(_enlarge(mask).clip(0, 1), 2)
-    # Both images get edges equally steep, so that the outline glides from one to the other.
-    steep = CANVAS_PX / MODEL_PX / 2
-    mixed = draft + mask * (blur(draft, 1) - draft)
-    mixed += mask * (((_enlarge(sample) - 0.5) * steep + 0.5).clip(0, 1) - mixed)
-    return mixed, float(gap[overruled].sum() / max(small.sum(), 1))
+    _, patches = cv2.connectedComponents((gap > REACH).astype(np.uint8))
+    # The model's edges are made as steep as the draft's, so the outline glides between them.
+    model = ((_enlarge(sample) - 0.5) * (CANVAS_PX / MODEL_PX / 2) + 0.5).clip(0, 1)
+    image, changed = draft, 0.0
+    for patch in np.unique(patches[gap > SURE]):
+        mask = cv2.dilate((patches == patch).astype(np.float32), np.ones((3, 3), np.uint8))
+        mended = image + blur(_enlarge(mask).clip(0, 1), 2) * (model - image)
+        # At its size the model cannot tell a narrow gap from a nick, or a join from a stub.
+        if not _joins_or_breaks(image, mended):
+            image = mended
+        changed += float(gap[patches == patch].sum())
+    return image, changed / max(float(small.sum()), 1)
+
+
+def _joins_or_breaks(before: Array, after: Array) -> bool:
+    (_, old), (count, new) = (
+        cv2.connectedComponents((image > 0.5).astype(np.uint8)) for image in (before, after)
+    )
+    pairs = np.unique((old * count + new)[(old > 0) & (new > 0)])
+    return any(len(set(blots)) < len(pairs) for blots in np.divmod(pairs, count))
 
 
 def _enlarge(image: Array) -> Array:

@@ -125,7 +125,7 @@ class Planner:
             renamed = self.names != hash(node.name)
             # With another name, and other strokes or counters, it is never the same form.
             differs = np.abs(self.counts - count) + np.abs(self.counters - node.counters)
-            row += differs * np.where(renamed | (not node.name), 2, STROKE_COUNT).astype("f4")
+            row += differs * np.where(renamed | (count == 1), 2, STROKE_COUNT).astype("f4")
             jamo = hangul and bool(node.name)
             row += np.float32(OTHER_NAME * (count - 0.5) + OTHER_JAMO * jamo) * renamed
             # A component that fits badly is most often the designer's own form of it.

@@ -13,6 +13,7 @@ from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline, fill_po
 from glyphfill_daemon.structure.registration import register
 
 _ONE_OWNER = 0.9  # a blot of ink that is this much one part's is all that part's
+_LIES_ON = 0.3
 _CRUMB_PX = 40
 
 
@@ -66,9 +67,13 @@ class Reference:
         width = Outline.of_polygons(polygons).render()
         keep = ink & np.where(crossing, width > 0, nearer)
         keep = (keep | (share >= _ONE_OWNER)[blots]) & ink
-        # A stroke that belongs to the part stays, however large the blot that it touches.
-        core = np.bincount(blots[ink & (own > 0) & (other == 0)], minlength=count)
-        keep &= ((share > 1 - _ONE_OWNER) | (core > 2 * _CRUMB_PX))[blots]
+        # Of a blot that is mostly another part's, take a slice only if a stroke really lies on it.
+        claimed = share > 0.5
+        for stroke in part.members:
+            fill_polygons(self.strokes.polygons(stroke), mask := np.zeros_like(own))
+            under = np.bincount(blots[ink & (mask > 0)], minlength=count)
+            claimed |= under > _LIES_ON * under.sum()
+        keep &= claimed[blots]
         _, pieces, stats, _ = cv2.connectedComponentsWithStats(keep.astype(np.uint8))
         keep &= (stats[:, cv2.CC_STAT_AREA] >= _CRUMB_PX)[pieces]
         fringe = cv2.dilate(keep.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0

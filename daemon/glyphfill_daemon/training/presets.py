@@ -19,7 +19,7 @@ PRESETS = {
     # For tests: proves the path in seconds, and draws nothing worth keeping.
     "tiny": Preset((8, 16, 32), 1, 32, steps=20, batch=4, rate=3e-3, turns=1, episode_size=8),
     # The shipped model: for one CPU core.
-    "small": Preset((32, 64, 128), 1, 64, 9000, 24, rate=3e-3, turns=2, episode_size=200),
+    "small": Preset((32, 64, 128), 1, 64, 10_000, 24, rate=3e-3, turns=2, episode_size=200),
     # For a GPU. It stays within the 8 MiB that the package allows the base model.
     "base": Preset((48, 96, 128), 2, 128, 40_000, 128, rate=2e-3, turns=16, episode_size=400),
 }
