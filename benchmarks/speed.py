@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from pathlib import Path
 
 import psutil
 import ufo2ft
@@ -51,8 +52,12 @@ def main() -> None:
     space = font.newGlyph("space")
     space.unicodes, space.width = [0x20], font.info.unitsPerEm // 2
     ufo2ft.compileOTF(font, optimizeCFF=0).save(compiled := OUT / "wenkai-filled.otf")
-    page = Image.new("L", (1400, 620), 255)
-    for top, size_px in ((10, 48), (430, 22)):
+    set_text(compiled)
+
+
+def set_text(compiled: Path) -> None:
+    page = Image.new("L", (1380, 660), 255)
+    for top, size_px in ((10, 44), (440, 22)):
         face = ImageFont.truetype(compiled, size_px)
         ImageDraw.Draw(page).multiline_text((16, top), TEXT, 0, face, spacing=size_px // 3)
     page.save(OUT / "paragraph.png", optimize=True)

@@ -123,6 +123,16 @@ def test_an_unencoded_glyph_keeps_its_name_and_generated_ones_are_no_references(
     assert "桐" not in found.references
 
 
+def test_a_copy_of_a_locked_font_is_writable_and_as_private(ufo, tmp_path):
+    for each in (ufo, *ufo.rglob("*")):
+        each.chmod(0o500 if each.is_dir() else 0o400)
+    folder = UfoFolder(ufo, copy := tmp_path / "Copy.ufo")
+    folder.survey()
+    folder.begin()
+    assert folder.insert({"uni6850": result("桐")}) == {"uni6850"}
+    assert {each.stat().st_mode & 0o677 for each in (copy, *copy.rglob("*"))} == {0o600}
+
+
 @pytest.mark.parametrize("locked", ["Font.ufo/glyphs", "."])
 def test_a_read_only_folder(pristine, locked):
     with tempfile.TemporaryDirectory() as scratch:

@@ -8,6 +8,7 @@ import glob
 import hashlib
 import os
 import shutil
+import stat
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -65,9 +66,9 @@ class UfoFolder:
             shutil.rmtree(left, ignore_errors=True)
         with self._staging() as staging:
             if self.path != self.source:
-                copy = shutil.copytree(self.source, staging / "copy", copy_function=shutil.copyfile)
-                for folder in (copy, *copy.rglob("*/")):
-                    folder.chmod(folder.stat().st_mode | 0o700)
+                copy = shutil.copytree(self.source, staging / "copy")
+                for each in (copy, *copy.rglob("*")):  # as private as the source, but writable
+                    each.chmod(each.stat().st_mode | stat.S_IWUSR)
                 copy.rename(self.path)
             elif not os.access(self.path / "glyphs", os.W_OK):
                 raise PermissionError(0, "its glyphs folder is read-only")
