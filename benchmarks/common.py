@@ -12,6 +12,9 @@ from benchmarks import yardstick
 
 OUT = Path("build/bench")
 FOUR = ("sungti", "wenkai", "smiley", "zenhei")
+# Design sources, whose strokes overlap. They are in no package, so FACES must list them.
+SOURCES = {"smiley-source": 775, "hahmlet-source": 256}
+FACES = Path(os.environ.get("FACES", yardstick.HERE))
 COMMAND = str(Path(sys.executable).with_name("glyphfill"))
 
 # A daemon of its own, so that a cold start is cold and nobody's fill is stopped.
@@ -20,9 +23,13 @@ os.environ["GLYPHFILL_HOME"] = str((OUT / "home").resolve())
 
 def cut(name: str, references: int, label: str = "") -> tuple[yardstick.Face, Path]:
     OUT.mkdir(parents=True, exist_ok=True)
-    face = yardstick.Face.load(name, yardstick.HERE)
+    face = yardstick.Face.load(name, FACES)
     yardstick.cut(face, path := OUT / f"{name}-{references}{label}.ufo", references)
     return face, path
+
+
+def listed(name: str) -> bool:
+    return f"\n{name}\t" in (FACES / "faces.tsv").read_text("utf-8")
 
 
 def fill(path: Path, *options: str) -> dict:

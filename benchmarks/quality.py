@@ -1,7 +1,7 @@
 """Fill each face with default settings, and score it. Sheets go to build/bench."""
 
 from benchmarks import yardstick
-from benchmarks.common import FOUR, cut, fill, mean, show, stop
+from benchmarks.common import FOUR, SOURCES, cut, fill, listed, mean, show, stop
 
 OTHERS = {"yen": 775, "klee": 775, "myeongjo": 256, "pilgi": 256}
 
@@ -18,6 +18,7 @@ def measure(name: str, references: int) -> dict[str, float]:
 if __name__ == "__main__":
     for count in (775, 100, 10):
         show(f"mean of four, {count} references", mean([measure(name, count) for name in FOUR]))
-    for name, count in OTHERS.items():
-        measure(name, count)
+    for name, count in (OTHERS | SOURCES).items():
+        if listed(name):
+            measure(name, count)
     stop()

@@ -42,7 +42,7 @@ def until(condition):
 
 def references(ufo):
     drawn = UfoFolder(ufo).survey().references
-    return [pb.Reference(code_point=ord(char), drawings=[each]) for char, each in drawn.items()]
+    return [pb.Reference(code_point=ord(char), drawings=each) for char, each in drawn.items()]
 
 
 def test_racing_commands_share_one_private_daemon_and_one_font(own_home, ufo):

@@ -23,9 +23,9 @@ from glyphfill_daemon.models.sampler import Sampler, Sampling
 from glyphfill_daemon.models.schedule import scheduler
 from glyphfill_daemon.training import corpus
 from glyphfill_daemon.training.batches import Examples
+from glyphfill_daemon.training.denoising import DenoiseTrainer as Trainer
 from glyphfill_daemon.training.faces import HELD_OUT, Face
 from glyphfill_daemon.training.presets import PRESETS
-from glyphfill_daemon.training.trainer import Trainer
 from test_daemon import until
 
 CPU = torch.device("cpu")
@@ -99,8 +99,9 @@ def test_timesteps_trail_from_pure_noise():
 
 
 def sample(device, examples, seeds, how=Sampling()):  # noqa: B008
-    sampler, batch = Sampler(home.model_folder(), device), examples.batch(4, 1, 0)
-    images, references = (each[: len(seeds)].numpy() for each in batch[:2])
+    sampler, batch = Sampler(home.model_folder(), device), examples.batch(16, 1, 0)
+    undropped = batch.images[:, 1].flatten(1).any(1) & batch.references.flatten(1).any(1)
+    images, references = (each[undropped][: len(seeds)].numpy() for each in batch[:2])
     return sampler.finish(images, torch.stack(list(map(sampler.encode, references))), seeds, how)
 
 

@@ -106,19 +106,16 @@ def test_real_glyphs_come_back_with_few_points(serif):
 def test_the_model_adds_a_missing_stroke_and_leaves_the_rest_to_the_designer():
     stem, bar = box(200, 100, 70, 800), box(500, 500, 400, 70)
     draft = paint(stem)
-    mended, changed = repair(draft, shrink(paint(box(208, 100, 70, 800), bar)))
+    mended = repair(draft, shrink(paint(box(208, 100, 70, 800), bar)))
     assert np.array_equal(mended[:, :100], draft[:, :100])
     assert overlap(mended, paint(stem, bar)) > 0.9
-    assert changed > 0.2
 
 
 def test_the_model_may_neither_join_strokes_nor_break_one():
     apart = paint(box(200, 100, 70, 350), box(200, 500, 70, 400))
     whole = paint(box(200, 100, 70, 800))
     for draft, sample in ((apart, whole), (whole, apart)):
-        mended, disputed = repair(draft, shrink(sample))
-        assert np.array_equal(mended, draft)
-        assert disputed > 0
+        assert np.array_equal(repair(draft, shrink(sample)), draft)
 
 
 def test_proportional_references_lend_their_bearing():

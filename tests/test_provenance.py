@@ -13,7 +13,7 @@ def glyph():
     made, glyph = result("清"), Glyph("qing")
     bowl = pb.Contour(coordinates=[9, 9, 50, 9, 90, 40, 90, 90, 9, 90], types=[0, 2, 2, 0, 0])
     made.glyph.drawings[0].contours.append(bowl)
-    fill_glyph(glyph, made, placeholder=False)
+    fill_glyph(glyph, made, placeholder=False, add_anchor=Glyph.appendAnchor)
     return glyph
 
 

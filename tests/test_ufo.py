@@ -19,7 +19,7 @@ from glyphfill.v1 import glyphfill_pb2 as pb
 def result(char):
     contour = pb.Contour(coordinates=[0, 0, 500, 0, 500, 500], types=[0, 0, 0])
     glyph = pb.Glyph(drawings=[pb.Drawing(contours=[contour], advance=1000)])
-    return Result(char, glyph, "test", 0, "sc", {})
+    return Result(char, glyph, "test", 0, "sc", [{}])
 
 
 def surveyed(path):

@@ -1,70 +1,97 @@
-"""Draw glyphs: plan, draft, lay out, settle, finish, trace."""
+"""Draw glyphs in every master: attempt each until it passes the check, and outline the best."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from random import Random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-import numpy as np
-import torch
-from torch import Tensor
+from scipy.special import expit
 
-from glyphfill_daemon.models.sampler import Sampler, Sampling
+from glyphfill_daemon.attempt import Attempt, Manner, attempt
+from glyphfill_daemon.check.evidence import Fault
+from glyphfill_daemon.check.judge import Verdict
+from glyphfill_daemon.kit import Kit
 from glyphfill_daemon.outlines.grid import Point
-from glyphfill_daemon.outlines.repair import repair
+from glyphfill_daemon.outlines.own import on_grid
 from glyphfill_daemon.outlines.trace import trace
-from glyphfill_daemon.structure.raster import Array, shrink
-from glyphfill_daemon.structure.settle import settle
-from glyphfill_daemon.structure.style import Style
+from glyphfill_daemon.structure.junctions import flush
+from glyphfill_daemon.structure.masters import Anchors, Drawings
+from glyphfill_daemon.structure.raster import transform
 
-DOUBTFUL_BELOW = 0.5  # on corpus faces, half the glyphs from ten references and few from 775
+DOUBTFUL_BELOW = 0.5
+ATTEMPTS = 4
+# In log odds, as a verdict's excess is.
+SAFE = -2.0
+DOUBT = 8.0  # what a wholly doubtful plan costs: the content font's strokes pass any check
 
-Tokens = Callable[[Sequence[str]], Tensor]
+
+@dataclass(frozen=True)
+class Drawn:
+    contours: list[list[Point]]
+    anchors: Anchors
 
 
 @dataclass(frozen=True)
 class Glyph:
     char: str
-    contours: list[list[Point]]
-    confidence: float
-    references: list[str]
+    masters: Mapping[int, Drawn] = field(default_factory=dict)
+    confidence: float = 0
+    references: Sequence[str] = ()
+    fault: Fault | None = None
 
 
-def encode(sampler: Sampler, style: Style) -> Tokens:
-    """Encode every reference once, and return the look-up."""
-    images = np.array([shrink(reference.image) for reference in style.references.values()]) / 255
-    tokens = torch.cat([sampler.encode(images[i : i + 128]) for i in range(0, len(images), 128)])
-    rows = {char: row for row, char in enumerate(style.references)}
-    return lambda chars: tokens[[rows[char] for char in chars]]
+def draw(kit: Kit, chars: Sequence[str], manner: Manner) -> list[Glyph]:
+    tried: dict[str, list[Attempt]] = {char: [] for char in chars}
+    left = list(chars)
+    while left and len(tried[left[0]]) < ATTEMPTS:
+        made = attempt(kit, left, manner, [tried[char] for char in left])
+        for char, each in zip(left, made, strict=True):
+            tried[char].append(each)
+        left = [char for char in left if tried[char][-1].verdict.excess > SAFE]
+    return [_outlined(kit, char, min(tried[char], key=_cost)) for char in chars]
 
 
-def draw(
-    sampler: Sampler, style: Style, tokens: Tokens, chars: Sequence[str], seed: int, how: Sampling
-) -> list[Glyph]:
-    chances = [Random(f"{seed} {char}") for char in chars]
-    trees = [style.parts(char) for char in chars]
-    plans = [style.planner.plan(tree) for tree in trees]
-    shown = [style.selector.by_component(*each) for each in zip(trees, chances, strict=True)]
-    seen = torch.stack([tokens(each) for each in shown])
-    contents = [style.content(char) for char in chars]
-
-    def inputs(drafts: list[tuple[Array, Array]]) -> Array:
-        return np.array([[c, *map(shrink, d)] for c, d in zip(contents, drafts, strict=True)])
-
-    placed = [style.draft(plan) for plan in plans]
-    layouts = sampler.lay_out(inputs([draft.render() for draft in placed]), seen)
-    settled = [settle(*each).render() for each in zip(placed, layouts, strict=True)]
-    samples = sampler.finish(inputs(settled), seen, [c.getrandbits(63) for c in chances], how)
-
-    glyphs = []
-    for index, (ink, doubt) in enumerate(settled):
-        image, changed = repair(ink, samples[index])
-        contours = trace(image, style.frame.to_canvas.inverse(), style.frame.slant)
-        confidence = _confidence(float(doubt.sum() / max(ink.sum(), 1)), changed)
-        sources = [step.source.char for step in plans[index] if step.source]
-        glyphs.append(Glyph(chars[index], contours, confidence, sorted({*sources, *shown[index]})))
-    return glyphs
+def _cost(made: Attempt) -> tuple[bool, float]:
+    return made.verdict.doubtful, max(made.verdict.excess, SAFE) + DOUBT * made.doubt
 
 
-def _confidence(doubt: float, changed: float) -> float:
-    """High when the references had the parts, and the model found little to mend."""
-    return max(1 - doubt, 0) * max(1 - 2 * changed, 0)
+def _outlined(kit: Kit, char: str, made: Attempt) -> Glyph:
+    masters, verdicts = {}, [made.verdict]
+    for number, (master, anchoring) in enumerate(zip(kit.masters, kit.anchoring, strict=True)):
+        draft = master.follow(made.draft, [step.target for step in made.plan])
+        to_font, contours = master.frame.to_canvas.inverse(), []
+        drawn = [piece.elastic.outline for piece in draft.pieces if piece.elastic]
+        for each in zip(flush(draft.pieces, max(draft.stems_px)), drawn, strict=True):
+            contours += on_grid(*each, to_font)
+        if made.to_trace is not None:
+            contours += trace(made.to_trace, to_font, master.frame.slant)
+        masters[number] = Drawn(contours, anchoring.place(draft))
+        if number != kit.lead:
+            verdicts += kit.check(char, [draft.render()[0]], number)
+    used = {*made.shown, *(step.source.char for step in made.plan if step.source)}
+    confidence, fault = _judged(verdicts)
+    # The check alone decides which side of doubt a glyph is on. Poor cover draws it to the line.
+    confidence -= max(confidence - DOUBTFUL_BELOW, 0) * made.doubt
+    return Glyph(char, masters, confidence, sorted(used), fault)
+
+
+def _judged(verdicts: list[Verdict]) -> tuple[float, Fault | None]:
+    worst = max(verdicts, key=lambda verdict: verdict.excess)
+    return float(expit(-worst.excess)), worst.fault if worst.doubtful else None
+
+
+def complete(kit: Kit, char: str, drawn: Sequence[Drawings]) -> Glyph:
+    """Draw the masters that lack a glyph, each from the one nearest in weight that has it."""
+    have = {n: kit.masters[n].frame for n, each in enumerate(drawn) if char in each.outlines}
+    masters, verdicts, likeness, used = {}, [], 1.0, {char}
+    for number, master in enumerate(kit.masters):
+        if number in have:
+            continue
+        _, base = min((abs(frame.weight - master.frame.weight), n) for n, frame in have.items())
+        outline, alike, twins = kit.twins(base).carry(drawn[base].outlines[char], master)
+        to_font = master.frame.to_canvas.inverse()
+        across = to_font.transform(have[base].to_canvas)
+        anchors = {name: transform(at, across) for name, at in drawn[base].anchors[char].items()}
+        masters[number] = Drawn(on_grid(outline, outline, to_font), anchors)
+        verdicts += kit.check(char, [outline.render()], number)
+        likeness, used = min(likeness, alike), used | twins
+    confidence, fault = _judged(verdicts)
+    return Glyph(char, masters, min(confidence, likeness), sorted(used), fault)

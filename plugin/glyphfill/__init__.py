@@ -26,6 +26,7 @@ def fill(
     *,
     charset: str | None = None,
     region: str | None = None,
+    outlines: str = "auto",
     seed: int = 0,
     steps: int | None = None,
     dry_run: bool = False,
@@ -42,5 +43,5 @@ def fill(
 
     text = None if chars is None else "".join(chars)
     sets = [] if charset is None else [charset]
-    request = job.Request.of(text, sets, region, seed, steps, dry_run)
+    request = job.Request.of(text, sets, region, seed, steps, dry_run, outlines)
     return job.run(OpenFont(font), request, progress)

@@ -16,6 +16,7 @@ from typer import Argument, Option
 
 from glyphfill import charsets, client, job
 from glyphfill.errors import GlyphfillError, InputError
+from glyphfill.fonts.designspace import SUFFIX, Designspace
 from glyphfill.fonts.ufo import UfoFolder
 from glyphfill.summary import progress_bar, summary
 from glyphfill.wanted import read_text
@@ -40,7 +41,7 @@ def _options(
 
 @app.command()
 def fill(
-    font: Annotated[Path, Argument(help="A .ufo folder.", readable=False)],
+    font: Annotated[Path, Argument(help="A .ufo or a .designspace.", readable=False)],
     chars: Annotated[list[str] | None, Option(help="Text with the wanted characters.")] = None,
     chars_file: Annotated[list[Path] | None, Option(help="The same, in a UTF-8 file.")] = None,
     charset: Annotated[list[str] | None, Option(help=", ".join(charsets.NAMES))] = None,
@@ -48,6 +49,9 @@ def fill(
     region: Annotated[
         str | None, Option(help="sc, tc, hk, jp or kr. By default, what the references follow.")
     ] = None,
+    outlines: Annotated[
+        str, Option(help="strokes: your own contours. trace: a merged trace. auto: by part.")
+    ] = "auto",
     seed: Annotated[int, Option(help="The same seed repeats a result.")] = 0,
     steps: Annotated[int | None, Option(help="Denoising steps.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Only report what would be done.")] = False,
@@ -57,15 +61,17 @@ def fill(
     began = time.monotonic()
     texts = [*(chars or []), *map(read_text, chars_file or [])]
     text = "".join(texts) if texts else None
-    request = job.Request.of(text, charset or [], region, seed, steps, dry_run)
-    ufo = UfoFolder(font, output)
+    request = job.Request.of(text, charset or [], region, seed, steps, dry_run, outlines)
+    opened = (Designspace if font.suffix.lower() == SUFFIX else UfoFolder)(font, output)
     waiting = partial(print, "Waiting for another fill of this font.", file=sys.stderr)
     try:
-        with ufo.turn(waiting), progress_bar() as progress:
-            report = job.run(ufo, request, progress)
+        with opened.turn(waiting), progress_bar() as progress:
+            report, *others = [job.run(host, request, progress) for host in opened.hosts]
     except KeyboardInterrupt:
         print(f"Stopped. Glyphs filled so far are kept in {output or font}.", file=sys.stderr)
         raise
+    for other in others:
+        report.add(other)
     name, seconds = str(output or font), time.monotonic() - began
     print(json.dumps(asdict(report)) if as_json else summary(report, name, seconds))
 
@@ -120,7 +126,7 @@ def train(
     output: Annotated[Path, Option(help="The run's folder. A run found there resumes.")] = Path(
         "glyphfill-run"
     ),
-    preset: Annotated[str, Option(help="tiny, small (a CPU) or base (a GPU).")] = "small",
+    preset: Annotated[str, Option(help="tiny, small (a CPU), base (a GPU) or check.")] = "small",
     steps: Annotated[int | None, Option(min=1, help="Steps in all.")] = None,
     turns: Annotated[int | None, Option(min=1, help="Episodes for each lineage.")] = None,
     leave_out: Annotated[list[str] | None, Option(help="A subfolder not to train on.")] = None,
@@ -137,7 +143,9 @@ def train(
     recipe = replace(recipe, steps=steps or recipe.steps, turns=turns or recipe.turns)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     model = run.train(fonts, output, recipe, frozenset(leave_out or []), minutes, save_every)
-    print(f"Wrote the model. To fill with it, set GLYPHFILL_MODEL={model.resolve()}")
+    print(f"Wrote the model to {model}.")
+    if not recipe.proofreader:
+        print(f"To fill with it, set GLYPHFILL_MODEL={model.resolve()}")
 
 
 def main() -> None:

@@ -69,7 +69,19 @@ def read(glyph: Any, layer: Any) -> pb.Drawing | None:
         advance=glyph.width,
         vertical_advance=glyph.height,
         vertical_origin=glyph.lib.get(VERTICAL_ORIGIN),
+        anchors=[pb.Anchor(name=a.name, x=a.x, y=a.y) for a in glyph.anchors if a.name],
     )
+
+
+def is_plain(glyph: Any) -> bool:
+    """Whether `read` gives the glyph point for point."""
+    kinds = {point.type for contour in glyph for point in contour.points}
+    return not glyph.components and not kinds & {"move", "qcurve"}
+
+
+def structure(drawing: pb.Drawing | None) -> int:
+    """A hash of the kinds of points. It is never stored."""
+    return hash(tuple(tuple(each.types) for each in drawing.contours)) if drawing else 0
 
 
 def write(drawing: pb.Drawing, glyph: Any) -> None:

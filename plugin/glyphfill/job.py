@@ -9,6 +9,7 @@ from typing import Protocol
 
 from glyphfill import charsets, client, drawing, limits
 from glyphfill.errors import InputError
+from glyphfill.options import Outlines
 from glyphfill.provenance import Result, State
 from glyphfill.report import Filled, Progress, Report, Skipped
 from glyphfill.survey import Survey
@@ -42,6 +43,7 @@ class Request:
     seed: int
     steps: int
     dry_run: bool
+    outlines: Outlines
 
     @classmethod
     def of(
@@ -52,6 +54,7 @@ class Request:
         seed: int,
         steps: int | None,
         dry_run: bool,
+        outlines: str,
     ) -> "Request":
         if not 0 <= seed < 2**63:
             raise InputError("The seed must be a whole number from 0 to 2**63 - 1.")
@@ -64,6 +67,7 @@ class Request:
             seed,
             steps or 0,
             dry_run,
+            Outlines.named(outlines),
         )
 
 
@@ -83,8 +87,9 @@ def run(host: Host, request: Request, progress: Callable[[Progress], object] | N
         seed=request.seed,
         steps=request.steps,
         dry_run=request.dry_run,
+        outlines=request.outlines,
     )
-    references = (pb.Reference(code_point=ord(c), drawings=[d]) for c, d in font.references.items())
+    references = (pb.Reference(code_point=ord(c), drawings=d) for c, d in font.references.items())
     with client.connect() as daemon, closing(daemon.fill(job, references)) as events:
         _receive(events, _Writer(host, font, names, request, report), progress)
     return report
@@ -99,7 +104,7 @@ def _targets(font: Survey, wanted: list[str] | None, report: Report) -> dict[str
     claimed: set[str] = set()
     for char in wanted:
         name = font.name_for(char)
-        if reason := _PRESENT.get(font.state(char)):
+        if reason := _PRESENT.get(font.state(char)) or font.hindrances.get(name):
             report.skipped.append(Skipped(char, reason))
         elif name in claimed and charsets.script_of(char):
             report.skipped.append(Skipped(char, "shares its glyph with another character"))
@@ -119,7 +124,7 @@ class _Writer:
         self.host, self.names, self.request, self.report = host, names, request, report
         self.model, self.due = "", 0.0
         self.waiting: dict[str, Result] = {}
-        self.fingerprint = cache(lambda code: drawing.fingerprint(font.references[chr(code)]))
+        self.hashes = cache(lambda code: list(map(drawing.fingerprint, font.references[chr(code)])))
 
     def start(self, started: pb.Started) -> None:
         self.report.region, self.model = started.region, started.model
@@ -131,7 +136,10 @@ class _Writer:
         if self.request.dry_run:
             self.report.filled.append(Filled(char, self.names[char], None, False))
             return
-        used = {f"{code:04X}": self.fingerprint(code) for code in glyph.references}
+        used = [
+            {f"{code:04X}": self.hashes(code)[master] for code in glyph.references}
+            for master in range(len(glyph.drawings))
+        ]
         seed, region = self.request.seed, self.report.region
         self.waiting[self.names[char]] = Result(char, glyph, self.model, seed, region, used)
         if time.monotonic() >= self.due:
@@ -142,8 +150,9 @@ class _Writer:
         landed = self.host.insert(batch) if batch else set()
         for name, result in batch.items():
             if name in landed:
-                confidence, doubtful = round(result.glyph.confidence, 2), result.glyph.doubtful
-                self.report.filled.append(Filled(result.char, name, confidence, doubtful))
+                glyph, confidence = result.glyph, round(result.glyph.confidence, 2)
+                filled = Filled(result.char, name, confidence, glyph.doubtful, glyph.fault or None)
+                self.report.filled.append(filled)
             else:
                 self.report.skipped.append(Skipped(result.char, _TOUCHED))
         self.due = time.monotonic() + _BATCH_S

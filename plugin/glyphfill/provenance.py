@@ -1,5 +1,6 @@
 """Whose glyph is it? What a generated glyph records, and how an edit makes it the designer's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -12,6 +13,8 @@ FORMAT = 1
 MARK = "public.markColor"
 MARK_COLOUR = "0.4,0.75,1,1"
 DOUBTFUL_COLOUR = "1,0.6,0.2,1"
+
+AddAnchor = Callable[[Any, str, int, int], object]  # font libraries differ in this
 
 
 class State(Enum):
@@ -29,7 +32,8 @@ class Result:
     model: str
     seed: int
     region: str
-    references: dict[str, str]  # code point in hex, to fingerprint
+    references: list[dict[str, str]]  # for each master: code point in hex, to fingerprint
+    master: int = 0
 
 
 def state_of(glyph: Any) -> State:
@@ -44,9 +48,12 @@ def state_of(glyph: Any) -> State:
     return State.GENERATED if untouched else State.DRAWN
 
 
-def fill_glyph(glyph: Any, result: Result, placeholder: bool) -> None:
-    """Draw into an empty glyph. Its anchors, note, guides, image and other lib keys stay."""
-    outline = result.glyph.drawings[0]
+def fill_glyph(glyph: Any, result: Result, placeholder: bool, add_anchor: AddAnchor) -> None:
+    """Draw into an empty or generated glyph. The designer's anchors, note, guides, image and other
+    lib keys stay."""
+    outline, earlier = result.glyph.drawings[result.master], glyph.lib.get(KEY)
+    if not isinstance(earlier, dict) or earlier.get("format") != FORMAT:
+        earlier = {}
     record = {
         "format": FORMAT,
         "hash": drawing.fingerprint(outline),
@@ -55,13 +62,37 @@ def fill_glyph(glyph: Any, result: Result, placeholder: bool) -> None:
         "region": result.region,
         "confidence": round(result.glyph.confidence, 2),
         "doubtful": result.glyph.doubtful,
-        "references": result.references,
+        "references": result.references[result.master],
     }
-    if placeholder:
+    if result.glyph.fault:
+        record["fault"] = result.glyph.fault
+    if anchors := _place_anchors(glyph, outline, earlier.get("anchors", {}), add_anchor):
+        record["anchors"] = anchors
+    if earlier:
+        record |= {key: earlier[key] for key in earlier.keys() & {"placeholder"}}
+    elif placeholder:
         replaced = {k: glyph.lib[k] for k in (MARK, drawing.VERTICAL_ORIGIN) if k in glyph.lib}
         record["placeholder"] = {"width": glyph.width, "height": glyph.height, "lib": replaced}
     else:
         glyph.unicodes = [ord(result.char)]
+    glyph.clearContours()
     drawing.write(outline, glyph)
     glyph.lib[MARK] = DOUBTFUL_COLOUR if result.glyph.doubtful else MARK_COLOUR
     glyph.lib[KEY] = record
+
+
+def _place_anchors(
+    glyph: Any, outline: pb.Drawing, earlier: dict[str, list[int]], add_anchor: AddAnchor
+) -> dict[str, list[int]]:
+    """An anchor that the glyph has is the designer's, unless it lies where a fill put it."""
+    present, placed = {anchor.name: anchor for anchor in glyph.anchors}, {}
+    for new in outline.anchors:
+        old, (x, y) = present.get(new.name), (round(new.x), round(new.y))
+        if old is None:
+            add_anchor(glyph, new.name, x, y)
+        elif [old.x, old.y] == list(earlier.get(new.name, [])):
+            old.x, old.y = x, y
+        else:
+            continue
+        placed[new.name] = [x, y]
+    return placed

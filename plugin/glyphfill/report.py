@@ -10,6 +10,7 @@ class Filled:
     name: str
     confidence: float | None  # None in a dry run, which draws nothing
     doubtful: bool
+    fault: str | None = None  # what the stroke check found
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,14 @@ class Report:
     # The charset's punctuation, kana and symbols that the font still lacks.
     left_to_draw: str = ""
     dry_run: bool = False
+
+    def add(self, other: "Report") -> None:
+        """Take in the fill of another family. A character is listed once, as its worst outcome."""
+        by_doubt = sorted(self.filled + other.filled, key=lambda glyph: glyph.doubtful)
+        worst = {glyph.char: glyph for glyph in by_doubt}
+        self.filled = list({g.char: worst[g.char] for g in self.filled + other.filled}.values())
+        self.skipped = list(dict.fromkeys(self.skipped + other.skipped))
+        self.left_to_draw = "".join(dict.fromkeys(self.left_to_draw + other.left_to_draw))
 
 
 @dataclass(frozen=True)

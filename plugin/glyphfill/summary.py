@@ -12,6 +12,14 @@ from glyphfill.report import Progress, Report
 
 _STAGES = {"studying": "Studying references", "drawing": "Drawing glyphs"}
 _REGIONS = {"sc": "China", "tc": "Taiwan", "hk": "Hong Kong", "jp": "Japan", "kr": "Korea"}
+_FAULTS: dict[str | None, str] = {
+    "missing": "a missing stroke",
+    "extra": "an extra stroke",
+    "broken": "a broken stroke",
+    "joined": "strokes wrongly joined",
+    "clogged": "a clogged counter",
+    "misdrawn": "a stroke of the wrong shape",
+}
 _NAMED = 20
 
 
@@ -50,8 +58,13 @@ def summary(report: Report, font: str, seconds: float) -> str:
         f"Would fill {glyphs}." if report.dry_run else f"Filled {glyphs} in {seconds:.0f} s.",
         f"Region: {report.region} ({_REGIONS[report.region]}). --region chooses another.",
     ]
-    if doubtful := [glyph.char for glyph in report.filled if glyph.doubtful]:
-        lines.append(f"Check {len(doubtful):,} doubtful, marked orange: {_some(doubtful)}")
+    doubtful = defaultdict(list)
+    for glyph in report.filled:
+        if glyph.doubtful:
+            doubtful[_FAULTS.get(glyph.fault, "a stroke unlike any reference's")].append(glyph.char)
+    if count := sum(map(len, doubtful.values())):
+        lines.append(f"Check {count:,} doubtful, marked orange:")
+        lines += [f"  {fault}: {_some(chars)}" for fault, chars in doubtful.items()]
     skipped = defaultdict(list)
     for skip in report.skipped:
         skipped[skip.reason].append(skip.char)

@@ -1,6 +1,7 @@
 """Look a font over: what is drawn, what is missing, and what can serve as a reference."""
 
-from collections.abc import Container, Iterable
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -15,19 +16,28 @@ from glyphfill.v1 import glyphfill_pb2 as pb
 class Slot:
     name: str
     state: State
+    structure: int = 0  # the same for drawings that have the same contours and points
+    plain: bool = True  # closed cubic contours only, so a glyph with its points can be written
 
 
 @dataclass
 class Survey:
     names: set[str]
     slots: dict[str, Slot] = field(default_factory=dict)  # by character
-    references: dict[str, pb.Drawing] = field(default_factory=dict)
+    references: dict[str, list[pb.Drawing]] = field(default_factory=dict)  # in each master
+    hindrances: dict[str, str] = field(default_factory=dict)  # by name: why it cannot be filled
 
     def state(self, char: str) -> State:
         return self.slots[char].state if char in self.slots else State.MISSING
 
     def name_for(self, char: str) -> str:
         return self.slots[char].name if char in self.slots else new_name(char, self.names)
+
+    def encoding(self) -> dict[str, list[int]]:
+        codes = defaultdict(list)
+        for char, slot in self.slots.items():
+            codes[slot.name].append(ord(char))
+        return dict(codes)
 
 
 def new_name(char: str, taken: Container[str]) -> str:
@@ -37,24 +47,29 @@ def new_name(char: str, taken: Container[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
-def survey(layer: Any, names: Iterable[str]) -> Survey:
-    """`layer` gives a glyph by name. Characters are matched by code point, never by name."""
+def survey(layer: Any, names: Iterable[str], encoding: Mapping[str, list[int]] = {}) -> Survey:
+    """`layer` gives a glyph by name. Characters are matched by code point, never by name.
+
+    `encoding` is the default master's, which the other masters need not repeat.
+    """
     found, points = Survey(set(names)), 0
     limits.check_font(len(found.names), points)
     for name in sorted(found.names):
         glyph = layer[name]
-        chars = [chr(code) for code in glyph.unicodes if 0 <= code <= 0x10FFFF]
+        codes = glyph.unicodes or encoding.get(name, [])
+        chars = [chr(code) for code in codes if 0 <= code <= 0x10FFFF]
         if not chars:
             continue
-        slot = Slot(name, state_of(glyph))
+        slot, shown = Slot(name, state_of(glyph)), next(filter(script_of, chars), None)
+        if shown and slot.state is not State.MISSING:
+            outline = drawing.read(glyph, layer)
+            slot = Slot(name, slot.state, drawing.structure(outline), drawing.is_plain(glyph))
+            drawn = slot.state is State.DRAWN and shown not in found.references
+            if drawn and outline and outline.contours:
+                found.references[shown] = [outline]
+                points += drawing.count_points(outline)
+                limits.check_font(len(found.references), points)
         for char in chars:
             if char not in found.slots or found.slots[char].state is State.MISSING:
                 found.slots[char] = slot
-        shown = next(filter(script_of, chars), None)
-        if shown and slot.state is State.DRAWN and shown not in found.references:
-            outline = drawing.read(glyph, layer)
-            if outline and outline.contours:
-                found.references[shown] = outline
-                points += drawing.count_points(outline)
-                limits.check_font(len(found.references), points)
     return found

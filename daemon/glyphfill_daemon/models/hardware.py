@@ -1,6 +1,7 @@
 """Choose the device and the precision by what this machine has."""
 
 import os
+from typing import Any
 
 import torch
 
@@ -11,6 +12,11 @@ def best_device() -> torch.device:
     if torch.cuda.is_available():
         return torch.device("cuda")
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def place(model: Any, device: torch.device) -> Any:
+    """Channels-last is the layout that fast convolutions use, on CPUs and GPUs alike."""
+    return model.to(device).to(memory_format=torch.channels_last)
 
 
 def has_bf16(device: torch.device) -> bool:

@@ -101,10 +101,6 @@ class HFHFont(ModelMixin, ConfigMixin):
         self.norm = nn.GroupNorm(_GROUPS, fine)
         self.leave = nn.Conv2d(fine, 4 * 3, 3, padding=1)
 
-    def place(self, device: torch.device) -> "HFHFont":
-        """Channels-last is the layout that fast convolutions use, on CPUs and GPUs alike."""
-        return self.to(device).to(memory_format=torch.channels_last)
-
     def encode_style(self, references: Tensor) -> Tensor:
         """Tokens of each reference. They depend on nothing else, so they can be kept."""
         return self.style_encoder.tokens(references[:, None])

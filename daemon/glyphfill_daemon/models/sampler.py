@@ -1,7 +1,5 @@
 """Run a trained model: lay a glyph out, and sample its finished image."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +7,11 @@ from pathlib import Path
 import numpy as np
 import torch
 from diffusers.utils.torch_utils import randn_tensor
-from safetensors import SafetensorError
-from safetensors.torch import load
 from torch import Tensor
 
-from glyphfill.errors import InputError
 from glyphfill_daemon.models.hardware import precision
-from glyphfill_daemon.models.hfh import FORMAT, Condition, HFHFont
+from glyphfill_daemon.models.hfh import Condition, HFHFont
+from glyphfill_daemon.models.loading import load_model
 from glyphfill_daemon.models.schedule import LEVELS, scheduler
 from glyphfill_daemon.structure.raster import Array
 
@@ -31,21 +27,8 @@ class Sampling:
 
 class Sampler:
     def __init__(self, folder: Path, device: torch.device) -> None:
-        try:
-            config = json.loads((folder / HFHFont.config_name).read_bytes())
-            weights = (folder / "diffusion_pytorch_model.safetensors").read_bytes()
-            if config["format_version"] != FORMAT:
-                raise ValueError("it is from a later glyphfill")
-            self.model = HFHFont.from_config(config)
-            self.model.load_state_dict(load(weights))
-        except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
-            raise InputError(
-                f"Cannot load the model in {folder}: {error}. "
-                "Point GLYPHFILL_MODEL at the `model` folder of a training run, or unset it."
-            ) from error
-        self.version = f"hfh-{hashlib.sha256(weights).hexdigest()[:10]}"
-        self.device = device
-        self.model.place(device).eval()
+        self.model, digest = load_model(HFHFont, folder, device)
+        self.version, self.device = f"hfh-{digest}", device
 
     @torch.inference_mode()
     def encode(self, references: Array) -> Tensor:

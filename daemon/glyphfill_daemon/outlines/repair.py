@@ -10,8 +10,13 @@ SURE = 0.55  # a disagreement counts once it is this strong somewhere...
 REACH = 0.2  # ...and then extends as far as it is this strong
 
 
-def repair(draft: Array, sample: Array) -> tuple[Array, float]:
-    """The image, and the share of its ink that the model disputes."""
+def repair_beside(own: Array, rest: Array, sample: Array) -> Array:
+    """Mend the ink that will be traced. The designer's contours, and their margin, stay."""
+    margin = blur(cv2.dilate(own, np.ones((11, 11), np.uint8)), 1)
+    return margin * rest + (1 - margin) * repair(np.minimum(own + rest, 1), sample)
+
+
+def repair(draft: Array, sample: Array) -> Array:
     small = shrink(draft)
     # A stroke that the model merely moved a little is no fault in the draft.
     sample = warp(sample, flow(sample, small))
@@ -19,15 +24,14 @@ def repair(draft: Array, sample: Array) -> tuple[Array, float]:
     _, patches = cv2.connectedComponents((gap > REACH).astype(np.uint8))
     # The model's edges are made as steep as the draft's, so the outline glides between them.
     model = ((_enlarge(sample) - 0.5) * (CANVAS_PX / MODEL_PX / 2) + 0.5).clip(0, 1)
-    image, changed = draft, 0.0
+    image = draft
     for patch in np.unique(patches[gap > SURE]):
         mask = cv2.dilate((patches == patch).astype(np.float32), np.ones((3, 3), np.uint8))
         mended = image + blur(_enlarge(mask).clip(0, 1), 2) * (model - image)
         # At its size the model cannot tell a narrow gap from a nick, or a join from a stub.
         if not _joins_or_breaks(image, mended):
             image = mended
-        changed += float(gap[patches == patch].sum())
-    return image, changed / max(float(small.sum()), 1)
+    return image
 
 
 def _joins_or_breaks(before: Array, after: Array) -> bool:

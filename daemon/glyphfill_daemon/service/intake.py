@@ -2,37 +2,53 @@
 
 import hashlib
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from glyphfill import limits
 from glyphfill.charsets import Region, Script, region_named, script_of
 from glyphfill.errors import InputError
+from glyphfill.options import Outlines
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.outlines.metrics import Spacing
 from glyphfill_daemon.structure import content
+from glyphfill_daemon.structure.masters import Drawings, interpolates
 from glyphfill_daemon.structure.raster import CUBIC, ON_CURVE, Outline, area
 
 _CONTOUR = re.compile("(p(hh)?)+")  # points, each with or without a pair of handles after it
 
 
-@dataclass
 class References:
-    """Those of one script."""
+    """Those of one script, in each master."""
 
-    outlines: dict[str, Outline] = field(default_factory=dict)
-    spacings: list[Spacing] = field(default_factory=list)
+    def __init__(self, masters: int) -> None:
+        self.masters = [Drawings() for _ in range(masters)]
+        self.spacings: list[list[Spacing]] = [[] for _ in range(masters)]
+        self.usable: list[str] = []  # drawn in every master, and interpolating
+
+    def add(self, char: str, drawings: Sequence[pb.Drawing], shapes: list[Outline]) -> None:
+        for number, (drawing, shape) in enumerate(zip(drawings, shapes, strict=True)):
+            if _has_ink(shape):
+                master = self.masters[number]
+                master.outlines[char] = shape
+                master.anchors[char] = {a.name: np.array([a.x, a.y]) for a in drawing.anchors}
+                self.spacings[number].append(Spacing.of(drawing))
+        first, *others = shapes
+        if len(self.drawn(char)) == len(shapes) and all(interpolates(first, o) for o in others):
+            self.usable.append(char)
+
+    def drawn(self, char: str) -> list[Outline]:
+        return [master.outlines[char] for master in self.masters if char in master.outlines]
 
     def digest(self, chars: list[str]) -> bytes:
         found = hashlib.sha256()
-        for char in chars:
-            shape = self.outlines[char]
-            found.update(
-                b"".join([char.encode(), shape.points.data, shape.tags.data, shape.ends.data])
-            )
+        for master, char in product(self.masters, chars):
+            shape, anchors = master.outlines[char], master.anchors[char]
+            found.update(repr((char, [(name, *at) for name, at in anchors.items()])).encode())
+            found.update(b"".join([shape.points.data, shape.tags.data, shape.ends.data]))
         return found.digest()
 
 
@@ -41,6 +57,7 @@ class Order:
     job: pb.Job
     wanted: list[str]
     region: Region | None
+    outlines: Outlines
     references: dict[Script, References]
 
 
@@ -53,27 +70,38 @@ def receive(requests: Iterator[pb.FillRequest]) -> Order:
     limits.check(job.steps, limits.STEPS, "steps", "Ask for fewer.")
     wanted = list(dict.fromkeys(map(_char, job.code_points)))
     region = region_named(job.region) if job.region else None
+    outlines = Outlines.named(job.outlines or Outlines.AUTO)
 
-    references: dict[Script, References] = defaultdict(References)
-    points = 0
+    references: dict[Script, References] = {}
+    masters = points = 0
     for count, request in enumerate(requests, 1):
-        if len(request.reference.drawings) != 1:
-            raise InputError("After the job, send references with one drawing each.")
-        char, drawing = _char(request.reference.code_point), request.reference.drawings[0]
-        shape = _outline(drawing, f"U+{ord(char):04X}")
-        points += len(shape.tags)
+        char, drawings = _char(request.reference.code_point), request.reference.drawings
+        masters = masters or len(drawings)
+        if not drawings or len(drawings) != masters:
+            raise InputError("After the job, send references with one drawing for each master.")
+        limits.check_masters(masters)
+        shapes = [outline_of(drawing, f"U+{ord(char):04X}") for drawing in drawings]
+        points += sum(len(shape.tags) for shape in shapes)
         limits.check_font(count, points)
         # A reference is of use only where the content font says which strokes it has.
         script = script_of(char)
-        if script and content.glyph_id(char, Region.SC) and _has_ink(shape):
-            references[script].outlines[char] = shape
-            references[script].spacings.append(Spacing.of(drawing))
+        if script and content.glyph_id(char, Region.SC) and any(map(_has_ink, shapes)):
+            references.setdefault(script, References(masters)).add(char, drawings, shapes)
     if not references:
         raise InputError(
             "None of the font's Han or Hangul glyphs can serve as a reference: they enclose no "
             "ink, or are too rare for the content font. Draw a few common characters."
         )
-    return Order(job, wanted, region, dict(references))
+    if masters > 1:
+        if outlines is Outlines.TRACE:
+            raise InputError("Traced masters would not interpolate. Leave out --outlines trace.")
+        if not any(each.usable for each in references.values()):
+            raise InputError(
+                "No Han or Hangul glyph is drawn compatibly in every master. Give a few the same "
+                "contours, points and start points in all of them."
+            )
+        outlines = Outlines.STROKES
+    return Order(job, wanted, region, outlines, references)
 
 
 def _char(code: int) -> str:
@@ -82,12 +110,13 @@ def _char(code: int) -> str:
     return chr(code)
 
 
-def _outline(drawing: pb.Drawing, name: str) -> Outline:
+def outline_of(drawing: pb.Drawing, name: str) -> Outline:
     sizes = [len(contour.types) for contour in drawing.contours]
     limits.check_glyph(name, sum(sizes))
     points = np.array([v for contour in drawing.contours for v in contour.coordinates], np.float32)
     handles = [kind == pb.POINT_TYPE_HANDLE for c in drawing.contours for kind in c.types]
     metrics = [drawing.advance, drawing.vertical_advance, drawing.vertical_origin]
+    metrics += [value for anchor in drawing.anchors for value in (anchor.x, anchor.y)]
     if not np.all(np.abs(np.append(points, metrics)) <= limits.COORDINATE):
         raise InputError(
             f"The glyph for {name} has a coordinate or width that is not a number, or is beyond "

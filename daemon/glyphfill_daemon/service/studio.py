@@ -3,10 +3,9 @@
 import logging
 import os
 import threading
-from collections import OrderedDict, deque
-from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from collections import OrderedDict, defaultdict, deque
+from collections.abc import Callable, Generator, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from typing import Generic, TypeVar
 
@@ -17,17 +16,18 @@ from glyphfill import home
 from glyphfill.charsets import Region, Script, script_of
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon import engine
+from glyphfill_daemon.attempt import Manner
+from glyphfill_daemon.check.reader import Reader
+from glyphfill_daemon.kit import Kit, Models, Studied, measure, study
 from glyphfill_daemon.models.hardware import best_device
 from glyphfill_daemon.models.sampler import Sampler, Sampling
-from glyphfill_daemon.outlines.grid import Point
 from glyphfill_daemon.outlines.metrics import Metrics
 from glyphfill_daemon.service.intake import Order, References
+from glyphfill_daemon.service.results import progress, result, skip
 from glyphfill_daemon.structure import content
-from glyphfill_daemon.structure.frame import Frame
-from glyphfill_daemon.structure.reference import Reference
+from glyphfill_daemon.structure.masters import same_points
 from glyphfill_daemon.structure.region import detect_region
 from glyphfill_daemon.structure.selection import WORKING_SET, working_set
-from glyphfill_daemon.structure.style import Style
 
 T = TypeVar("T")
 
@@ -63,72 +63,66 @@ class Studio:
         # One worker's geometry runs while another is in the model, so they share the cores out.
         torch.set_num_threads(min(cores // self.workers, 4))
         cv2.setNumThreads(0)
-        self.sampler = Sampler(home.model_folder(), best_device())
-        self.batch = 8 if self.sampler.device.type == "cpu" else 32
+        device = best_device()
+        self.sampler = Sampler(home.model_folder(), device)
+        self.models = Models(self.sampler, Reader(device))
+        self.batch = 8 if device.type == "cpu" else 32
         self.pool = ThreadPoolExecutor(self.workers)
-        self.styles: _Recent[tuple[Style, engine.Tokens]] = _Recent(_WARM_STYLES)
+        self.styles: _Recent[Kit] = _Recent(_WARM_STYLES)
         self.regions: _Recent[Region] = _Recent(64)
 
     def fill(self, order: Order) -> Iterator[pb.FillEvent]:
         region = order.region or self._region(order)
         yield pb.FillEvent(started=pb.Started(region=region, model=self.sampler.version))
-        wanted: dict[Script, list[str]] = {script: [] for script in Script}
+        wanted: dict[Script | None, list[str]] = defaultdict(list)
         for char in order.wanted:
-            script = script_of(char)
-            if script is None:
-                yield _skip(char, "not a Han character or Hangul syllable")
-            elif not content.glyph_id(char, region):
-                yield _skip(char, "absent from the content font")
-            elif script not in order.references:
-                yield _skip(char, f"the font has no {script.title()} glyph to take a style from")
+            if reason := _hindrance(char, order, region):
+                yield skip(char, reason)
             elif order.job.dry_run:
                 yield pb.FillEvent(glyph=pb.Glyph(code_point=ord(char)))
             else:
-                wanted[script].append(char)
+                wanted[script_of(char)].append(char)
 
-        how = replace(Sampling(), steps=order.job.steps or Sampling.steps)
+        sampling = Sampling(steps=order.job.steps or Sampling.steps)
+        manner = Manner(order.job.seed, sampling, order.outlines)
         done, total = 0, sum(map(len, wanted.values()))
-        for script, chars in wanted.items():
-            if not chars:
+        for script, references in order.references.items():
+            if not (chars := wanted[script]):
                 continue
-            references = order.references[script]
-            forms = region if script is Script.HAN else Region.KR
-            style, tokens = yield from self.style(references, chars, forms)
-            metrics = Metrics.of(references.spacings)
-            yield _progress(pb.Progress.STAGE_DRAWING, done, total)
-            draw = partial(engine.draw, self.sampler, style, tokens, seed=order.job.seed, how=how)
-            for glyphs in self.in_batches(partial(_each_if_need_be, draw), chars):
+            kit = yield from self.kit(
+                references, chars, region if script is Script.HAN else Region.KR
+            )
+            metrics = [Metrics.of(spacings) for spacings in references.spacings]
+            yield progress(pb.Progress.STAGE_DRAWING, done, total)
+            for glyphs in self.in_batches(partial(_draw, kit, references, manner), chars):
                 yield from (result(glyph, metrics) for glyph in glyphs)
                 done += len(glyphs)
-                yield _progress(pb.Progress.STAGE_DRAWING, done, total)
+                yield progress(pb.Progress.STAGE_DRAWING, done, total)
 
     def _region(self, order: Order) -> Region:
         han = order.references.get(Script.HAN)
-        if han is None:
+        if han is None or not han.usable:
             return Region.KR
-        key = han.digest(sorted(han.outlines))
-        return self.regions.get(key) or self.regions.put(key, detect_region(han.outlines))
+        key = han.digest(sorted(han.usable))
+        outlines = {char: han.masters[0].outlines[char] for char in han.usable}
+        return self.regions.get(key) or self.regions.put(key, detect_region(outlines))
 
-    def style(
+    def kit(
         self, references: References, wanted: list[str], region: Region
-    ) -> Generator[pb.FillEvent, None, tuple[Style, engine.Tokens]]:
+    ) -> Generator[pb.FillEvent, None, Kit]:
         """Reports progress, and returns the prepared references."""
-        known = sorted(char for char in references.outlines if content.glyph_id(char, region))
+        known = sorted({char for char in references.usable if content.glyph_id(char, region)})
         chars = sorted(working_set(known, wanted, WORKING_SET))
         key = region, references.digest(chars)
         if warm := self.styles.get(key):
             return warm
-        frame = Frame.measure({char: references.outlines[char] for char in chars}, region)
-
-        def prepare(some: Sequence[str]) -> list[Reference]:
-            return [Reference.prepare(c, references.outlines[c], frame, region) for c in some]
-
-        prepared: list[Reference] = []
-        for some in self.in_batches(prepare, chars):
-            prepared += some
-            yield _progress(pb.Progress.STAGE_STUDYING, len(prepared), len(chars))
-        style = Style(prepared, frame, region)
-        return self.styles.put(key, (style, engine.encode(self.sampler, style)))
+        drawn = [master.only(chars) for master in references.masters]
+        frames = measure(drawn, region)
+        studied: list[Studied] = []
+        for some in self.in_batches(partial(study, self.models, drawn, frames, region), chars):
+            studied += some
+            yield progress(pb.Progress.STAGE_STUDYING, len(studied), len(chars))
+        return self.styles.put(key, Kit(self.models, drawn, frames, region, studied))
 
     def in_batches(self, work: Callable[[list[str]], T], chars: list[str]) -> Iterator[T]:
         """In order, and only just ahead: jobs then take turns, and a cancelled one soon stops."""
@@ -145,44 +139,30 @@ class Studio:
                 future.cancel()
 
 
-def _each_if_need_be(
-    draw: Callable[[list[str]], list[engine.Glyph]], chars: list[str]
-) -> list[engine.Glyph]:
+def _hindrance(char: str, order: Order, region: Region) -> str | None:
+    script = script_of(char)
+    if script is None:
+        return "not a Han character or Hangul syllable"
+    if not content.glyph_id(char, region):
+        return "absent from the content font"
+    if script not in order.references:
+        return f"the font has no {script.title()} glyph to take a style from"
+    if not order.references[script].usable:
+        return f"no {script.title()} glyph is drawn compatibly in every master"
+    drawn = order.references[script].drawn(char)
+    if not all(same_points(drawn[0], other) for other in drawn[1:]):
+        return "its drawings in other masters are not compatible with each other"
+    return None
+
+
+def _draw(kit: Kit, references: References, manner: Manner, chars: list[str]) -> list[engine.Glyph]:
     """One glyph's arithmetic must not stop thousands of others, on this run and every rerun."""
+    begun = [char for char in chars if 0 < len(references.drawn(char)) < len(kit.masters)]
     try:
-        return draw(chars)
+        completed = [engine.complete(kit, char, references.masters) for char in begun]
+        return completed + engine.draw(kit, [char for char in chars if char not in begun], manner)
     except (ArithmeticError, ValueError, IndexError):
         if len(chars) > 1:
-            return [glyph for char in chars for glyph in _each_if_need_be(draw, [char])]
+            return [glyph for char in chars for glyph in _draw(kit, references, manner, [char])]
         log.exception("Could not draw U+%04X", ord(chars[0]))
-        return [engine.Glyph(chars[0], [], 0, [])]
-
-
-def _skip(char: str, reason: str) -> pb.FillEvent:
-    return pb.FillEvent(skip=pb.Skip(code_point=ord(char), reason=reason))
-
-
-def _progress(stage: pb.Progress.Stage.ValueType, done: int, total: int) -> pb.FillEvent:
-    return pb.FillEvent(progress=pb.Progress(stage=stage, done=done, total=total))
-
-
-def result(glyph: engine.Glyph, metrics: Metrics) -> pb.FillEvent:
-    if not glyph.contours:
-        return _skip(glyph.char, "nothing usable came of these references")
-    return pb.FillEvent(
-        glyph=pb.Glyph(
-            code_point=ord(glyph.char),
-            drawings=[metrics.around([_contour(points) for points in glyph.contours])],
-            confidence=glyph.confidence,
-            doubtful=glyph.confidence < engine.DOUBTFUL_BELOW,
-            references=map(ord, glyph.references),
-        )
-    )
-
-
-def _contour(points: list[Point]) -> pb.Contour:
-    on_curve = (pb.POINT_TYPE_CORNER, pb.POINT_TYPE_SMOOTH)
-    return pb.Contour(
-        coordinates=[value for point in points for value in (point.x, point.y)],
-        types=[on_curve[p.smooth] if p.on_curve else pb.POINT_TYPE_HANDLE for p in points],
-    )
+        return [engine.Glyph(chars[0])]

@@ -16,14 +16,14 @@ from glyphfill_daemon.structure.parts import Part
 from glyphfill_daemon.structure.raster import CANVAS_PX, Array
 
 _NEAR_PX = 32
-_JOINED_PX, _APART_PX = 2.2, 4.0  # gaps in the content glyph; between the two it says nothing
+_JOINED_PX, APART_PX = 2.2, 4.0  # gaps in the content glyph; between the two it says nothing
 CLEARANCE_PX = 3.5
 REACH_PX = 9  # a larger fault is not one of placing, and is left to the model
 FIRMNESS = 2.0
 
 
-def ties(parts: Sequence[Part], region: Region) -> list[Tie]:
-    strokes = content.strokes(parts[0].char, region)
+def ties(parts: Sequence[Part], region: Region, weight: int = content.REGULAR) -> list[Tie]:
+    strokes = content.strokes(parts[0].char, region, weight)
     points = [strokes.points[np.isin(strokes.labels, part.members)] for part in parts]
     # Whether two jamo touch is a matter of style, but whether two Han strokes do is spelling.
     han = script_of(parts[0].char) is Script.HAN
@@ -37,8 +37,9 @@ def ties(parts: Sequence[Part], region: Region) -> list[Tie]:
     return found
 
 
-def mend_contacts(draft: Draft, stiffness: Array) -> Draft:
-    """The least change, as `stiffness` measures it, that parts collisions and closes gaps."""
+def mend_contacts(draft: Draft) -> Draft:
+    """The least change to a settled draft that parts collisions and closes gaps."""
+    stiffness = draft.stiffness
     for _ in range(2):
         faults = list(_faults(draft))
         if not faults:
@@ -56,7 +57,7 @@ def _faults(draft: Draft) -> Iterator[tuple[Array, float]]:
 
     @cache
     def ink(index: int) -> Array:
-        return draft.pieces[index].render(CANVAS_PX, draft.stems_px) > 0.5
+        return draft.pieces[index].image(draft.stems_px) > 0.5
 
     @cache
     def spots(index: int) -> Array:
@@ -76,7 +77,7 @@ def _faults(draft: Draft) -> Iterator[tuple[Array, float]]:
             steps = others.T - point
             step = steps[np.hypot(*steps.T).argmin()]
             yield step / np.hypot(*step) @ draft.parting(tie, point), -float(gaps.min()) - 1.5
-        elif wanted > _APART_PX and gaps.min() < CLEARANCE_PX - 1:
+        elif wanted > APART_PX and gaps.min() < CLEARANCE_PX - 1:
             clash, away = own[:, gaps < CLEARANCE_PX], tie.step / wanted
             if (depth := float(np.ptp(away @ clash)) + 1) < 2 * REACH_PX:
                 yield away @ draft.parting(tie, clash.mean(1)), min(depth, REACH_PX)

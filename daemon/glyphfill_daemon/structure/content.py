@@ -12,7 +12,8 @@ from fontTools.misc.transform import Transform
 
 from glyphfill.charsets import Region
 from glyphfill.errors import InputError
-from glyphfill_daemon.structure.raster import CANVAS_PX, ON_CURVE, Array, Outline, area, resample
+from glyphfill_daemon.structure.edge import Segments, bezier
+from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline, area, resample
 
 UNITS_PER_PX = 4.5  # of 1000 per em: the canvas is 1.15 em wide, for strokes that swing out
 TO_CANVAS = Transform().translate(CANVAS_PX / 2, CANVAS_PX / 2).scale(1 / UNITS_PER_PX)
@@ -22,8 +23,7 @@ SPACING_PX = 3.0
 
 _FACES = (Region.JP, Region.KR, Region.SC, Region.TC, Region.HK)
 _LOCK = threading.Lock()  # a FreeType face has one glyph slot and one weight
-_T = np.linspace(0, 1, 4, endpoint=False)[:, None]
-_BEZIER = np.hstack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
+_BEZIER = bezier(np.linspace(0, 1, 4, endpoint=False))
 
 
 @cache
@@ -140,11 +140,6 @@ def _owners(char: str, region: Region) -> Array:
 
 def _flatten(shape: Outline) -> list[Array]:
     """Four points a segment. The content font is cubic, and each contour starts on the curve."""
-    on = np.flatnonzero(shape.tags == ON_CURVE)
-    contour = np.searchsorted(shape.ends, on)
-    first, last = np.concatenate([[0], shape.ends[:-1] + 1])[contour], shape.ends[contour]
-    ahead = first[:, None] + ((on - first)[:, None] + np.arange(4)) % (last - first + 1)[:, None]
-    straight = shape.tags[ahead[:, 1]] == ON_CURVE
-    ahead[straight] = ahead[straight][:, [0, 0, 1, 1]]
-    points = (_BEZIER @ shape.points[ahead]).reshape(-1, 2)
-    return np.split(points, 4 * np.bincount(contour).cumsum()[:-1])
+    segments = Segments.of(shape)
+    points = (_BEZIER @ shape.points[segments.points]).reshape(-1, 2)
+    return np.split(points, 4 * np.bincount(segments.contour).cumsum()[:-1])

@@ -1,15 +1,20 @@
 """The draft: pieces of the designer's ink, moved into the places of a wanted character."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from glyphfill_daemon.structure.raster import CANVAS_PX, Array
+from glyphfill_daemon.structure.elastic import Elastic
+from glyphfill_daemon.structure.parts import Part
+from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline
 
 BEND_TERMS = 3
 KEEP_WEIGHT = 0.6  # how far stems resist scaling; the best fit on four corpus faces
+THINNING = 0.25  # the power of its squeeze by which a part of contours gets lighter
+_SAME_WEIGHT = 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,20 +22,23 @@ class Piece:
     """Ink, and where it goes. Each axis maps alone, so level and upright edges stay so."""
 
     ink: Array  # cropped
-    origin: Array  # of the crop, from the point that lands on `centre`
+    origin: Array  # of the crop, from `anchor`
+    anchor: Array  # the point that lands on `centre`
     centre: Array
     scale: Array
-    weight: float  # the stems' width, as a multiple of what the ink has
+    weight: Array  # the stems' width on each axis, as a multiple of what the ink has
     doubt: float  # 0 for the same component cleanly cut, 1 for a stroke of the content font
+    elastic: Elastic | None = None  # the ink's contours; without them it has to be traced
+    source: Part | None = None  # None for strokes of the content font
     bend: Array = field(default_factory=lambda: np.zeros((2, BEND_TERMS)))
 
     @classmethod
     def of(
-        cls, image: Array, anchor: Array, centre: Array, scale: Array, weight: float, doubt: float
+        cls, image: Array, anchor: Array, centre: Array, scale: Array, weight: Array, doubt: float
     ) -> "Piece":
         x, y, width, height = cv2.boundingRect(image)
         ink = image[y : y + max(height, 1), x : x + max(width, 1)] / np.float32(255)
-        return cls(ink, np.array([x, y]) - anchor, centre, scale, weight, doubt)
+        return cls(ink, np.array([x, y]) - anchor, anchor, centre, scale, weight, doubt)
 
     def bend_terms(self, axis: int, at_px: Array) -> Array:
         """How far each term of `bend` moves the ink at these places: shift, stretch and crowd."""
@@ -40,6 +48,27 @@ class Piece:
         # Ink only one stroke wide moves whole: stretching it would change its weight.
         wide = min(max(half / 20 - 0.6, 0), 1)
         return np.array([0 * u + 1, wide * u, wide * (u * u - 0.4)]).T
+
+    def place(self, points: Array) -> Array:
+        """Where points of the ink go."""
+        moved = plain = self.centre + self.scale * (points - self.anchor)
+        for _ in range(2):  # a bend is measured where the ink lands
+            bends = [self.bend_terms(axis, moved[:, axis]) @ self.bend[axis] for axis in (0, 1)]
+            moved = plain + np.stack(bends, 1)
+        return moved
+
+    @cached_property
+    def outline(self) -> Outline | None:
+        if self.elastic is None:
+            return None
+        weight = self.weight * np.minimum(self.scale / self.weight, 1) ** THINNING
+        # A hair's difference would only spoil the designer's even stems.
+        weight = np.where(np.abs(weight - 1) < _SAME_WEIGHT, 1, weight)
+        return self.elastic.reshaped(self.place, weight)
+
+    def image(self, stems_px: tuple[float, float]) -> Array:
+        """The piece as it will be drawn."""
+        return self.outline.render() if self.outline else self.render(CANVAS_PX, stems_px)
 
     def render(self, size_px: int, stems_px: tuple[float, float] = (0, 0)) -> Array:
         """The piece on the canvas. Given the font's stems, scaling does not thin or fatten them."""
@@ -58,7 +87,7 @@ class Piece:
             weights.append(np.diff(covered, axis=0) / step[:, None])
             windows.append(window)
             scale = CANVAS_PX / size_px / step.mean()
-            growth.append(KEEP_WEIGHT * stems_px[axis] * (self.weight - scale) / 2)
+            growth.append(KEEP_WEIGHT * stems_px[axis] * (self.weight[axis] - scale) / 2)
         ink = weights[1] @ self.ink @ weights[0].T
         image = np.zeros((size_px, size_px), np.float32)
         image[windows[1], windows[0]] = embolden(ink, *growth)
@@ -94,6 +123,7 @@ class Draft:
     pieces: list[Piece]
     ties: list[Tie]
     stems_px: tuple[float, float]
+    stiffness: Array | None = None  # once settled: how firmly each term of each bend is held
 
     def bent(self, bends: Array) -> "Draft":
         pieces = [replace(piece, bend=bend) for piece, bend in zip(self.pieces, bends, strict=True)]
@@ -107,11 +137,18 @@ class Draft:
                 rows[axis, index, axis] = sign * self.pieces[index].bend_terms(axis, point[axis])
         return rows.reshape(2, -1)
 
+    def own_and_rest(self) -> tuple[Array, Array]:
+        """The ink that is contours already, and the ink that is not."""
+        inks = np.zeros((2, CANVAS_PX, CANVAS_PX), np.float32)
+        for piece in self.pieces:
+            inks[int(piece.elastic is None)] += piece.image(self.stems_px)
+        return inks[0].clip(0, 1), inks[1].clip(0, 1)
+
     def render(self) -> tuple[Array, Array]:
         """The ink, and the ink weighted by how doubtful its piece is."""
         ink, doubt = np.zeros((2, CANVAS_PX, CANVAS_PX), np.float32)
         for piece in self.pieces:
-            image = piece.render(CANVAS_PX, self.stems_px)
+            image = piece.image(self.stems_px)
             # Cut edges that abut must add up to solid ink, with no seam.
             ink += image
             np.maximum(doubt, image * np.float32(piece.doubt), out=doubt)

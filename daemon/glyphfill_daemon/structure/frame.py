@@ -26,6 +26,12 @@ class Frame:
     weight: int  # of the content font that has as much ink
     stems_px: tuple[float, float]  # width of upright and of level strokes
 
+    @property
+    def contrast(self) -> Array:
+        """Each kind of stem over their mean."""
+        stems = np.maximum(self.stems_px, 1)
+        return stems / stems.mean()
+
     @classmethod
     def measure(cls, outlines: Mapping[str, Outline], region: Region) -> "Frame":
         sample = sorted(outlines)[:: math.ceil(len(outlines) / _SAMPLE)]
@@ -50,7 +56,11 @@ def _boxes(outlines: list[Outline]) -> tuple[Array, Array]:
         scale = CANVAS_PX / reach
         ink = shape.moved(Transform().scale(scale).translate(*-low)).render() > 0.25
         x, y, width, height = cv2.boundingRect(ink.astype(np.uint8))
-        found.append(np.array([[x + width / 2, y + height / 2], [width, height]]) / scale)
+        centre, size = np.array([[x + width / 2, y + height / 2], [width, height]])
+        # Across a lone stroke, a serif would pull the box's centre off the stem.
+        if size.min() < size.max() / 4:
+            centre[size.argmin()] = np.median(np.nonzero(ink)[1 - size.argmin()]) + 0.5
+        found.append(np.array([centre, size]) / scale)
         found[-1][0] += low
     centres, sizes = np.array(found).transpose(1, 0, 2)
     return centres, np.maximum(sizes, 1e-3)

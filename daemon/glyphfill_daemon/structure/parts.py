@@ -32,6 +32,7 @@ class Part:
     length: int  # of its outline, in points
     counters: int  # the content font draws 口, 日 and 目 as one stroke each
     edges: list[Array]  # for each stroke, some of its points with their normals
+    buried: Array  # whether its left, bottom, right and top tip each end in another part
     name: str = ""
     children: list["Part"] = field(default_factory=list)
 
@@ -71,6 +72,17 @@ def _model(name: str, region: Region) -> Part | None:
     return _Splitter(name, region).whole()
 
 
+def _hosts(strokes: content.Strokes) -> Array:
+    """For each stroke's four tips, the stroke that it ends in, or -1."""
+    own = strokes.labels == np.arange(len(strokes))[:, None]
+    reach = np.where(own[..., None], np.hstack([-strokes.points, strokes.points]), -np.inf)
+    tips = strokes.points[reach.argmax(1)].reshape(-1, 2)
+    gaps = np.where(own.repeat(4, 0), np.inf, cdist(tips, strokes.points))
+    nearest = gaps.argmin(1)
+    height = ((tips - strokes.points[nearest]) * strokes.normals[nearest]).sum(1)
+    return np.where((height < 1.5) & (gaps.min(1) < 8), strokes.labels[nearest], -1).reshape(-1, 4)
+
+
 class _Splitter:
     def __init__(self, char: str, region: Region) -> None:
         self.char, self.region = char, region
@@ -84,6 +96,7 @@ class _Splitter:
         self.counters = np.bincount(strokes.owners) - 1
         self.low = np.array([points.min(0) for points in self.points])
         self.high = np.array([points.max(0) for points in self.points])
+        self.hosts = np.where(np.tile(self.high - self.low > MIN_SIDE_PX, 2), _hosts(strokes), -1)
 
     def whole(self) -> Part:
         return self.part(np.arange(len(self.points)))
@@ -101,7 +114,9 @@ class _Splitter:
         shape /= np.sqrt(shape @ shape)
         strokes, counters = tuple(sorted(members.tolist())), int(self.counters[members].sum())
         edges = [self.edges[i] for i in strokes]
-        return Part(self.char, strokes, centre, size, shape, len(points), counters, edges)
+        tips = members[np.concatenate([self.low[members].argmin(0), self.high[members].argmax(0)])]
+        buried = np.array([host not in (-1, *strokes) for host in self.hosts[tips, range(4)]])
+        return Part(self.char, strokes, centre, size, shape, len(points), counters, edges, buried)
 
     def grow(self, node: Part, name: str) -> Part:
         node.name = name

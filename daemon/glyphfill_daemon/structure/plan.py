@@ -1,12 +1,14 @@
 """Decide which part of which reference draws each part of a wanted character."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from glyphfill.charsets import Script, script_of
+from glyphfill.options import Outlines
 from glyphfill_daemon.structure.components import vowel_and_final
 from glyphfill_daemon.structure.parts import Part, stray_px
 from glyphfill_daemon.structure.raster import Array
@@ -27,7 +29,13 @@ MISFIT = 1.2
 OWN_FORM = 0.3
 OTHER_JAMO = 0.3
 SEVERED = 0.08
+OTHER_TIP = (
+    0.25  # a free tip has a terminal, which would stick out of a join, and a buried one none
+)
 SPLIT = 0.08
+CUT, CUT_STROKE = 0.1, 0.6  # a contour that must be cut: of merged ink, and one that is a stroke
+ODD_CONTOURS = 0.25
+VARIETY = 0.15
 VOTERS = 6
 VOTE_SPREAD = 0.08  # a rival that costs this much more has 1/e of the vote
 BORROW = 1.25  # past this, the content font's own stroke is the better draft
@@ -48,6 +56,26 @@ def _is_hangul(part: Part) -> bool:
     return script_of(part.char) is Script.HANGUL
 
 
+def _unhandy(references: Sequence[Reference]) -> Array:
+    """The cost of taking each part as contours."""
+    overlapping = np.mean([each.contours.overlapping for each in references]) > 0.5
+    found = [
+        (part.name, *each.contours.whole(part.members))
+        for each in references
+        for part in each.parts.walk()
+    ]
+    # A component with other contours than the designer's usual ones has gained or lost a stroke.
+    usual: dict[str, Counter[int]] = defaultdict(Counter)
+    for name, taken, clean in found:
+        usual[name][taken.sum()] += clean
+    costs = []
+    for name, taken, clean in found:
+        odd = 1 - (usual[name][taken.sum()] + 1) / (max(usual[name].values()) + 1)
+        cut = CUT_STROKE if overlapping else CUT
+        costs.append(ODD_CONTOURS * odd * bool(name and overlapping) if clean else cut)
+    return np.array(costs, np.float32)
+
+
 class Planner:
     """Covers a target with the reference parts that are cleanest and need least distortion."""
 
@@ -58,6 +86,7 @@ class Planner:
         self.names = np.array([hash(part.name) for part in self.parts])
         self.counts = np.array([len(part.members) for part in self.parts], np.float32)
         self.counters = np.array([part.counters for part in self.parts], np.float32)
+        self.buried = np.array([part.buried for part in self.parts], np.float32)
         self.shapes = np.array([part.shape for part in self.parts])
         self.sizes = np.log([part.size for part in self.parts], dtype=np.float32).T.copy()
         self.centres = np.array([part.centre for part in self.parts], np.float32).T.copy()
@@ -65,12 +94,27 @@ class Planner:
         # Against the font's own standard: in a running hand no stroke fits the content glyph well.
         self.misfit = MISFIT * (misfit - np.quantile(misfit, 0.25)).clip(0)
         self.severed = SEVERED * np.sqrt(severed)
+        self.rows = {part: row for row, part in enumerate(self.parts)}
+        self.unhandy = _unhandy(references)
 
-    def plan(self, target: Part) -> list[Step]:
-        """A reference is never planned from itself."""
+    def plan(
+        self,
+        target: Part,
+        outlines: Outlines = Outlines.AUTO,
+        avoid: Collection[Part] = (),
+        seed: int = 0,
+    ) -> list[Step]:
+        """A reference is never planned from itself. Seeds other than 0 vary the plan a little."""
         nodes = target.walk()
         costs = self._costs(nodes)
         costs[:, self.chars == ord(target.char)] += 100
+        costs[:, [self.rows[part] for part in avoid]] += BORROW
+        if outlines is not Outlines.TRACE:
+            costs += self.unhandy
+        if seed:
+            costs += VARIETY * np.random.default_rng([seed, ord(target.char)]).random(
+                len(self.parts)
+            )
         single = {node: self._step(node, row) for node, row in zip(nodes, costs, strict=True)}
 
         # Being from another kind of syllable does not make a stroke worse than the content font's.
@@ -114,6 +158,9 @@ class Planner:
     def _costs(self, nodes: Sequence[Part]) -> Array:
         unlike = 1 - np.array([node.shape for node in nodes]) @ self.shapes.T
         costs: Array = UNLIKE * unlike + OTHER_FORM * (unlike - 0.15).clip(0) + self.severed
+        buried = np.array([node.buried for node in nodes], np.float32)
+        tips = buried @ (1 - self.buried).T + (1 - buried) @ self.buried.T
+        costs += OTHER_TIP * tips / self.counts
         if hangul := _is_hangul(nodes[0]):
             # A jamo is drawn to suit the syllable's vowel, and whether it has a final.
             (vowels, finals), (vowel, final) = map(

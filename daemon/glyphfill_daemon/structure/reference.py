@@ -7,10 +7,11 @@ import numpy as np
 
 from glyphfill.charsets import Region
 from glyphfill_daemon.structure.content import Strokes
+from glyphfill_daemon.structure.contours import Contours
 from glyphfill_daemon.structure.frame import Frame
 from glyphfill_daemon.structure.parts import Part, box, tree
 from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline, fill_polygons, to_bytes
-from glyphfill_daemon.structure.registration import register
+from glyphfill_daemon.structure.registration import Registration, register
 
 _ONE_OWNER = 0.9  # a blot of ink that is this much one part's is all that part's
 _LIES_ON = 0.3
@@ -21,18 +22,22 @@ _CRUMB_PX = 40
 class Reference:
     parts: Part
     image: Array  # bytes
-    strokes: Strokes  # the content glyph's, lying on the image
-    misfit: Array  # per stroke
-    measures: Array  # of the content glyph's strokes, before they were bent
+    found: Registration
     joins: Array  # per pair of strokes: whether their ink meets
+    contours: Contours
 
     @classmethod
     def prepare(cls, char: str, outline: Outline, frame: Frame, region: Region) -> "Reference":
-        image = outline.moved(frame.to_canvas).render()
+        outline = outline.moved(frame.to_canvas)
+        image = outline.render()
         found = register(char, region, frame.weight, image)
-        bent, joins = found.bent, _joins(image, found.bent)
-        parts = tree(char, region)
-        return cls(parts, to_bytes(image), bent, found.misfit, found.plain.measures, joins)
+        joins, contours = _joins(image, found.bent), Contours.of(outline, image, found.bent)
+        return cls(tree(char, region), to_bytes(image), found, joins, contours)
+
+    @property
+    def strokes(self) -> Strokes:
+        """The content glyph's, lying on the image."""
+        return self.found.bent
 
     def box(self, part: Part) -> tuple[Array, Array]:
         """Where the designer drew the part."""
@@ -41,11 +46,11 @@ class Reference:
     def flaws(self, part: Part) -> tuple[float, int]:
         """How badly the part's strokes were found, and how many joins cutting it out severs."""
         inside = self._inside(part)
-        misfit = self.misfit[inside]
+        misfit = self.found.misfit[inside]
         return float(misfit.mean() + misfit.max()) / 2, int(self.joins[inside][:, ~inside].sum())
 
     def _inside(self, part: Part) -> Array:
-        inside = np.zeros(len(self.misfit), bool)
+        inside = np.zeros(len(self.found.misfit), bool)
         inside[list(part.members)] = True
         return inside
 

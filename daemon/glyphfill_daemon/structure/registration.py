@@ -19,7 +19,7 @@ from glyphfill_daemon.structure.raster import CANVAS_PX, Array, edge_points
 
 _SPACING_PX = 9
 _MOST_EDGE_POINTS = 2400  # a textured face has far more edge than it has strokes
-_COARSE_PX = (18, 14, 11, 9, 7.5, 6.5, 5.5, 5)  # how far a match may reach, round by round
+_COARSE_PX = (24, 18, 18, 14, 14, 11, 9, 7.5, 6.5, 5.5, 5)  # how far a match may reach, by round
 _FINE_PX = (4, 3, 2.5)
 _FACING = 5.0
 _MISS_PX = 8.0
@@ -52,7 +52,7 @@ def register(char: str, region: Region, weight: int, image: Array) -> Registrati
             match = _match(_squares(here, goals) / (-2 * reach**2) + agreement, 3 / step)
             trust = match.sum(1) + 1e-4
             wanted = (match @ goals + 1e-4 * here) / trust[:, None] - start[seen]
-            noisy = seen_prior + np.diag(0.6 * reach**2 / trust)
+            noisy = seen_prior + np.diag(0.4 * reach**2 / trust)
             pull = cho_solve(cho_factor(noisy, check_finite=False), wanted, check_finite=False)
             here = start[seen] + seen_prior @ pull
 

@@ -1,5 +1,7 @@
 """Settle a draft's pieces onto a small image: position from the model, detail from the designer."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.linalg import solve
 
@@ -22,7 +24,7 @@ def settle(draft: Draft, goal: Array) -> Draft:
     terms = np.array([[p.bend_terms(axis, _CENTRES) for axis in (0, 1)] for p in pieces], "f4")
     prior = _prior(draft)
     goal = goal * np.float32(images.sum() / max(goal.sum(), 1))
-    bend = np.zeros((len(pieces), 2, BEND_TERMS), np.float32)
+    bend = np.zeros((len(pieces), 2, BEND_TERMS), np.float32)  # on top of what they have
     for step, blur_px in _ROUNDS:
         here = terms[:, :, ::step]
         moved = _CENTRES[::step] - (here @ bend[..., None])[..., 0]
@@ -41,7 +43,8 @@ def settle(draft: Draft, goal: Array) -> Draft:
         normal = step**2 * jacobian @ jacobian.T + prior
         pull = step**2 * jacobian @ error.ravel() - prior @ bend.ravel()
         bend += solve(normal, pull, check_finite=False).clip(-6, 6).reshape(bend.shape)
-    return mend_contacts(draft.bent(bend), normal)
+    bends = bend + [piece.bend for piece in pieces]
+    return mend_contacts(replace(draft.bent(bends), stiffness=normal))
 
 
 def _sampler(at_px: Array, blur_px: float) -> tuple[Array, Array]:

@@ -5,6 +5,7 @@ episodes are kept as files.
 """
 
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -31,18 +32,22 @@ _POOL = 2600  # faces draw on the same characters, so that their part trees are 
 _MIX = ((1, 0.7), (0.3, 0.2), (0.07, 0.1))
 
 
-def write_episode(lineage: Lineage, turn: int, size: int, path: Path) -> None:
+# Makes an episode's arrays from a face's glyphs, their region, and about how many examples to make.
+Play = Callable[[dict[str, Outline], Region, int, Random], dict[str, Array]]
+
+
+def write_episode(play: Play, lineage: Lineage, turn: int, size: int, path: Path) -> None:
     """About `size` examples, from a lineage's faces in turn."""
     chance = Random(f"{lineage.name} {lineage.script} {turn}")
     faces = Random(lineage.name).sample(lineage.faces, len(lineage.faces))
-    arrays = _play(Face(faces[turn % len(faces)]), lineage.script, size, chance)
+    arrays = play(*_glyphs(Face(faces[turn % len(faces)]), lineage.script, chance), size, chance)
     staged = path.with_suffix(".part")
     with staged.open("wb") as file:
         np.savez(file, allow_pickle=False, **arrays)
     staged.replace(path)
 
 
-def _play(face: Face, script: Script, size: int, chance: Random) -> dict[str, Array]:
+def _glyphs(face: Face, script: Script, chance: Random) -> tuple[dict[str, Outline], Region]:
     chars, region = face.chars(script), Region.KR
     if script is Script.HAN:
         region = detect_region(face.outlines(chance.sample(chars, min(len(chars), 100))), 12)
@@ -50,7 +55,12 @@ def _play(face: Face, script: Script, size: int, chance: Random) -> dict[str, Ar
     else:
         standard = frozenset(c for c in chars if len(c.encode("euc_kr")) == 2)
     chars.sort(key=lambda char: (char not in standard, zlib.crc32(char.encode())))
-    outlines = face.outlines([c for c in chars[:_POOL] if content.glyph_id(c, region)])
+    return face.outlines([c for c in chars[:_POOL] if content.glyph_id(c, region)]), region
+
+
+def fills(
+    outlines: dict[str, Outline], region: Region, size: int, chance: Random
+) -> dict[str, Array]:
     pool = chance.sample(list(outlines), len(outlines))
     drawn, rest = pool[: size // 2], pool[size // 2 :]
     frame = _augmented(Frame.measure({c: outlines[c] for c in drawn[:32]}, region), chance)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Preset:
-    widths: tuple[int, int, int]
+    widths: tuple[int, ...]
     depth: int
     token_width: int
     steps: int
@@ -13,6 +13,7 @@ class Preset:
     rate: float
     turns: int  # episodes for each lineage and script
     episode_size: int
+    proofreader: bool = False
 
 
 PRESETS = {
@@ -22,4 +23,6 @@ PRESETS = {
     "small": Preset((32, 64, 128), 1, 64, 10_000, 24, rate=3e-3, turns=2, episode_size=200),
     # For a GPU. It stays within the 8 MiB that the package allows the base model.
     "base": Preset((48, 96, 128), 2, 128, 40_000, 128, rate=2e-3, turns=16, episode_size=400),
+    # Not HFH-Font, but the network of the stroke check.
+    "check": Preset((24, 56), 4, 0, 6_000, 48, 4e-3, turns=4, episode_size=170, proofreader=True),
 }

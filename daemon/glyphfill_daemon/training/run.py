@@ -9,9 +9,10 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 from glyphfill.errors import InputError
-from glyphfill_daemon.training.episodes import write_episode
+from glyphfill_daemon.training.episodes import Play, fills, write_episode
 from glyphfill_daemon.training.faces import Lineage, lineages
 from glyphfill_daemon.training.presets import Preset
+from glyphfill_daemon.training.proofs import proofs
 
 log = logging.getLogger(__name__)
 
@@ -26,18 +27,23 @@ def train(
 ) -> Path:
     """Returns the model's folder."""
     deadline = time.monotonic() + (math.inf if minutes is None else 60 * minutes)
-    files = prepare(lineages(fonts, leave_out), preset, run, os.cpu_count() or 1)
+    files = prepare(
+        lineages(fonts, leave_out), preset, run, proofs if preset.proofreader else fills
+    )
     if not files:
         raise InputError(f"No font in {fonts} could be trained on. The lines above say why.")
 
     # Only now: the workers import this module, and have no use for torch.
     from glyphfill_daemon.training.batches import Examples
-    from glyphfill_daemon.training.trainer import Trainer
+    from glyphfill_daemon.training.denoising import DenoiseTrainer
+    from glyphfill_daemon.training.proofreading import Proofs, ProofTrainer
 
-    return Trainer(preset, run).train(Examples(files), save_every_s, deadline)
+    if preset.proofreader:
+        return ProofTrainer(preset, run).train(Proofs(files), save_every_s, deadline)
+    return DenoiseTrainer(preset, run).train(Examples(files), save_every_s, deadline)
 
 
-def prepare(found: list[Lineage], preset: Preset, run: Path, workers: int) -> list[Path]:
+def prepare(found: list[Lineage], preset: Preset, run: Path, play: Play) -> list[Path]:
     """Make the episodes that the run lacks. Each lineage gets as many, whatever its size."""
     folder = run / "episodes"
     folder.mkdir(parents=True, exist_ok=True)
@@ -48,9 +54,9 @@ def prepare(found: list[Lineage], preset: Preset, run: Path, workers: int) -> li
     }
     # Workers have a core each, and would only fight over more threads.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(os.cpu_count(), multiprocessing.get_context("spawn")) as pool:
         jobs = {
-            pool.submit(write_episode, *episode, preset.episode_size, path): path
+            pool.submit(write_episode, play, *episode, preset.episode_size, path): path
             for path, episode in episodes.items()
             if not path.exists()
         }

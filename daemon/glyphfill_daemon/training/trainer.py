@@ -1,22 +1,21 @@
-"""Train the model on episodes. A killed run resumes from its last checkpoint."""
+"""Train a model on episodes. A killed run resumes from its last checkpoint."""
 
 import json
 import logging
 import time
+from abc import ABC, abstractmethod
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 import torch
-import torch.nn.functional as F
 from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
 from glyphfill.errors import InputError
-from glyphfill_daemon.models.hardware import best_device, precision
-from glyphfill_daemon.models.hfh import FORMAT, HFHFont
-from glyphfill_daemon.models.schedule import scheduler
-from glyphfill_daemon.training.batches import Batch, Examples
+from glyphfill_daemon.models.hardware import best_device, place
+from glyphfill_daemon.models.hfh import FORMAT
 from glyphfill_daemon.training.muon import Muon
 from glyphfill_daemon.training.presets import Preset
 
@@ -26,14 +25,17 @@ _COOL_DOWN = 0.6  # the rate falls to nothing over this share, which does the wo
 log = logging.getLogger(__name__)
 
 
-class Trainer:
+E = TypeVar("E")  # the examples
+
+
+class Trainer(ABC, Generic[E]):
+    LOSSES: tuple[str, ...]
+
     def __init__(self, preset: Preset, run: Path) -> None:
         self.preset, self.run, self.step = preset, run, 0
-        self.device, self.noise = best_device(), scheduler()
+        self.device = best_device()
         torch.manual_seed(0)
-        self.model = HFHFont(
-            widths=preset.widths, depth=preset.depth, token_width=preset.token_width
-        ).place(self.device)
+        self.model = place(self._build(), self.device)
         weights = list(self.model.parameters())
         hidden = {w for w in weights if w.ndim > 1 and min(w.shape[:2]) > 12}
         self.optimisers = (
@@ -44,46 +46,47 @@ class Trainer:
         if self.checkpoint.exists():
             self._resume()
 
-    def train(self, examples: Examples, every_s: float, deadline: float) -> Path:
+    @abstractmethod
+    def _build(self) -> Any: ...
+
+    @abstractmethod
+    def _losses(self, examples: E) -> tuple[Tensor, Tensor]:
+        """This step's loss, and the figures that `LOSSES` names."""
+
+    def train(self, examples: E, every_s: float, deadline: float) -> Path:
         """Train to the preset's last step, or to the deadline, and write the model."""
         saved, losses = time.monotonic(), []
         while self.step < self.preset.steps and time.monotonic() < deadline:
             losses.append(self._learn(examples))
             if (elapsed := time.monotonic() - saved) > every_s:
-                layout, finish = torch.stack(losses).nanmean(0).tolist()
+                means = zip(self.LOSSES, torch.stack(losses).nanmean(0).tolist(), strict=True)
                 log.info(
-                    "Step %d of %d: layout loss %.4f, finish loss %.4f, %.1f steps a second",
-                    *(self.step, self.preset.steps, layout, finish, len(losses) / elapsed),
+                    "Step %d of %d: %s, %.1f steps a second",
+                    self.step,
+                    self.preset.steps,
+                    ", ".join(f"{name} loss {mean:.4f}" for name, mean in means),
+                    len(losses) / elapsed,
                 )
                 self._save()
                 saved, losses = time.monotonic(), []
         self._save()
-        export = HFHFont.from_config(self.model.config)
+        export = self._build()
         export.load_state_dict(self.model.state_dict())
         export.half().save_pretrained(self.run / "model")
         return self.run / "model"
 
-    def _learn(self, examples: Examples) -> Tensor:
+    def _learn(self, examples: E) -> Tensor:
         progress = self.step / self.preset.steps
-        batch = examples.batch(self.preset.batch, self.step, progress)
-        batch = Batch(*(tensor.to(self.device) for tensor in batch))
-        noisy = self.noise.add_noise(2 * batch.truth - 1, batch.noise, batch.time)
-        with precision(self.device):
-            style = self.model.encode_style(batch.references.flatten(0, 1))
-            given = self.model.condition(batch.images, style.unflatten(0, (len(noisy), -1)))
-            logits = self.model(noisy, batch.time, batch.settled, given)
-        # Like the paper's squared error this is least at the mean, and it does not stall on logits.
-        errors = F.binary_cross_entropy_with_logits(logits.float(), batch.truth, reduction="none")
-        errors = errors.mean((1, 2, 3))
+        loss, figures = self._losses(examples)
         self.model.zero_grad()
-        (errors * (1 + batch.settled)).mean().backward()
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1)
         self.step += 1
         share = min(self.step / self.preset.steps / _WARM_UP, 1, (1 - progress) / _COOL_DOWN)
         for optimiser in self.optimisers:
             optimiser.param_groups[0]["lr"] = self.preset.rate * share
             optimiser.step()
-        return torch.stack([errors.detach()[batch.settled == kind].mean() for kind in (0, 1)])
+        return figures.detach()
 
     def _save(self) -> None:
         tensors = {f"model/{name}": value for name, value in self.model.state_dict().items()}

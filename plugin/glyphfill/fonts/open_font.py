@@ -7,6 +7,10 @@ from glyphfill.provenance import Result, State, fill_glyph, state_of
 from glyphfill.survey import Survey, survey
 
 
+def _add_anchor(glyph: Any, name: str, x: int, y: int) -> None:
+    glyph.appendAnchor(name, (x, y))
+
+
 class OpenFont:
     def __init__(self, font: Any) -> None:
         if not hasattr(font, "defaultLayer") or not hasattr(font, "getCharacterMapping"):
@@ -37,7 +41,7 @@ class OpenFont:
                 free = not holders and name not in self.layer
             if free:
                 glyph = self.layer[name] if placeholder else self.layer.newGlyph(name)
-                fill_glyph(glyph, result, placeholder)
+                fill_glyph(glyph, result, placeholder, _add_anchor)
                 glyph.changed()
                 landed.add(name)
         return landed

@@ -28,6 +28,18 @@ from glyphfill.survey import Survey, survey
 
 _TRIES = 20  # against an editor that keeps saving
 
+_Placeholder = tuple[Glyph, bytes]
+
+
+def check_output(output: Path, suffix: str) -> None:
+    if output.suffix.lower() != suffix:
+        raise InputError(f"The output must be a new {suffix}, not {output}.")
+    if output.exists():
+        raise InputError(
+            f"{output} already exists, and may hold drawings. Choose another output, or "
+            "fill that font itself to carry on with it."
+        )
+
 
 class UfoFolder:
     def __init__(self, source: Path, output: Path | None = None) -> None:
@@ -35,15 +47,16 @@ class UfoFolder:
         self.version = format_version(source)
         self.path = output.resolve() if output else self.source
         self.known: set[str] = set()
-        if self.path == self.source:
-            return
-        if self.path.suffix.lower() != ".ufo" or self.path.is_relative_to(self.source):
-            raise InputError(f"The output must be a new .ufo outside the font, not {output}.")
-        if self.path.exists():
-            raise InputError(
-                f"{output} already exists, and may hold drawings. Choose another output, or "
-                "fill that font itself to carry on with it."
-            )
+        self.name = source.name
+        self.encoding: dict[str, list[int]] = {}  # for glyphs that have no code point here
+        if output and self.path != self.source:
+            check_output(output, ".ufo")
+            if self.path.is_relative_to(self.source):
+                raise InputError(f"The output must be a new .ufo outside the font, not {output}.")
+
+    @property
+    def hosts(self) -> list["UfoFolder"]:
+        return [self]
 
     def turn(self, waiting: Callable[[], object]) -> AbstractContextManager[object]:
         """Fills of one font take turns."""
@@ -57,7 +70,7 @@ class UfoFolder:
     def survey(self) -> Survey:
         layer = Layer(self.source)
         with reading(self.source):
-            found = survey(layer, layer.files)
+            found = survey(layer, layer.files, self.encoding)
         self.known = found.names
         return found
 
@@ -73,15 +86,35 @@ class UfoFolder:
             elif not os.access(self.path / "glyphs", os.W_OK):
                 raise PermissionError(0, "its glyphs folder is read-only")
 
+    def free(self, results: dict[str, Result]) -> set[str]:
+        return set(self._vacancies(Layer(self.path), results))
+
+    def _vacancies(
+        self, layer: Layer, results: dict[str, Result]
+    ) -> dict[str, _Placeholder | None]:
+        """The glyphs that are still as the survey found them, each with any placeholder."""
+        taken = {code for name in layer.files.keys() - self.known for code in layer[name].unicodes}
+        found: dict[str, _Placeholder | None] = {}
+        for name, result in results.items():
+            if ord(result.char) in taken or (name in self.known) != (name in layer):
+                continue
+            if name not in layer:
+                found[name] = None
+                continue
+            glyph, data = layer.load(name, layer.files[name])
+            codes = glyph.unicodes or self.encoding.get(name, [])
+            if state_of(glyph) is not State.DRAWN and ord(result.char) in codes:
+                found[name] = glyph, data
+        return found
+
     def insert(self, results: dict[str, Result]) -> set[str]:
         landed: set[str] = set()
         for _ in range(_TRIES):
             with self._staging() as staging:
                 batch = _Batch(Layer(self.path), staging, self.version)
-                taken = batch.encoded_since(self.known)
-                for name, result in results.items():
-                    if ord(result.char) not in taken:
-                        batch.add(name, result, name in self.known)
+                waiting = {name: result for name, result in results.items() if name not in landed}
+                for name, placeholder in self._vacancies(batch.layer, waiting).items():
+                    batch.add(name, results[name], placeholder)
                 finished = batch.commit()
                 landed |= batch.landed
                 if finished:
@@ -107,6 +140,10 @@ class UfoFolder:
             ) from error
 
 
+def _add_anchor(glyph: Glyph, name: str, x: int, y: int) -> None:
+    glyph.appendAnchor({"name": name, "x": x, "y": y})
+
+
 class _Batch:
     """Staged files, with what each one's place held when it was staged."""
 
@@ -119,24 +156,15 @@ class _Batch:
         self.lands: dict[str, list[str]] = defaultdict(list)  # the glyphs that each file brings in
         self.before: dict[str, bytes | None] = {}
 
-    def encoded_since(self, known: set[str]) -> set[int]:
-        """Code points of the glyphs that another program has added."""
-        return {code for name in self.files.keys() - known for code in self.layer[name].unicodes}
-
-    def add(self, name: str, result: Result, placeholder: bool) -> None:
-        if placeholder != (name in self.files):
-            return
+    def add(self, name: str, result: Result, placeholder: _Placeholder | None) -> None:
         before: bytes | None
         if placeholder:
-            file = self.files[name]
-            glyph, before = self.layer.load(name, file)
-            if state_of(glyph) is not State.MISSING or ord(result.char) not in glyph.unicodes:
-                return
+            file, (glyph, before) = self.files[name], placeholder
         else:
             glyph, (file, before) = Glyph(name), self._free_file(name)
             self.files[name] = file
             self.listed.add(file.lower())
-        fill_glyph(glyph, result, placeholder)
+        fill_glyph(glyph, result, placeholder is not None, _add_anchor)
         text = writeGlyphToString(name, glyph, glyph.drawPoints, self.glif_format, validate=False)
         self._stage(file, text.encode(), before)
         self.lands[file if placeholder else CONTENTS].append(name)

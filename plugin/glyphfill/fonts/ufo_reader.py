@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from fontTools.misc import plistlib
 from fontTools.ufoLib import UFOReader
 from fontTools.ufoLib.glifLib import readGlyphFromString
-from ufoLib2.objects import Glyph
+from ufoLib2.objects import Font, Glyph
 
 from glyphfill.errors import FontError, GlyphfillError
 
@@ -44,6 +44,13 @@ def format_version(path: Path) -> int:
         reader.readLib()
         reader.readInfo(SimpleNamespace())
         return int(reader.formatVersionTuple.major)
+
+
+def drawn_in(ufo: Path, layer: str | None) -> set[str]:
+    """The names of a layer's glyphs that are not empty."""
+    with reading(ufo), Font.open(ufo, validate=False) as font:
+        glyphs = font.layers[layer] if layer else font.layers.defaultLayer
+        return {str(glyph.name) for glyph in glyphs if len(glyph) or glyph.components}
 
 
 class Layer:

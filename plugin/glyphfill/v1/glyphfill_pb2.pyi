@@ -76,6 +76,7 @@ class Job(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     DRY_RUN_FIELD_NUMBER: _builtins.int
     STEPS_FIELD_NUMBER: _builtins.int
+    OUTLINES_FIELD_NUMBER: _builtins.int
     region: _builtins.str
     """sc, tc, hk, jp or kr. When empty, the daemon works it out from the references."""
     seed: _builtins.int
@@ -84,6 +85,8 @@ class Job(_message.Message):
     """Report the region and the skips, and send glyphs without drawings."""
     steps: _builtins.int
     """Denoising steps. 0 is the model's default."""
+    outlines: _builtins.str
+    """auto, strokes or trace. When empty, auto. Several masters cannot be traced."""
     @_builtins.property
     def code_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
@@ -94,10 +97,11 @@ class Job(_message.Message):
         seed: _builtins.int = ...,
         dry_run: _builtins.bool = ...,
         steps: _builtins.int = ...,
+        outlines: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "dry_run", b"dry_run", "region", b"region", "seed", b"seed", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "dry_run", b"dry_run", "outlines", b"outlines", "region", b"region", "seed", b"seed", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -114,7 +118,9 @@ class Reference(_message.Message):
     code_point: _builtins.int
     @_builtins.property
     def drawings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Drawing]:
-        """One for each master. The daemon accepts exactly one."""
+        """One for each master, in the same order throughout, and with no contours where a master lacks
+        the glyph. If such a glyph is wanted, it is completed with the points of the other drawings.
+        """
 
     def __init__(
         self,
@@ -140,12 +146,15 @@ class Drawing(_message.Message):
     ADVANCE_FIELD_NUMBER: _builtins.int
     VERTICAL_ADVANCE_FIELD_NUMBER: _builtins.int
     VERTICAL_ORIGIN_FIELD_NUMBER: _builtins.int
+    ANCHORS_FIELD_NUMBER: _builtins.int
     advance: _builtins.float
     vertical_advance: _builtins.float
     """0 where the font has none."""
     vertical_origin: _builtins.float
     @_builtins.property
     def contours(self) -> _containers.RepeatedCompositeFieldContainer[Global___Contour]: ...
+    @_builtins.property
+    def anchors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Anchor]: ...
     def __init__(
         self,
         *,
@@ -153,10 +162,11 @@ class Drawing(_message.Message):
         advance: _builtins.float = ...,
         vertical_advance: _builtins.float = ...,
         vertical_origin: _builtins.float | None = ...,
+        anchors: _abc.Iterable[Global___Anchor] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_vertical_origin", b"_vertical_origin", "vertical_origin", b"vertical_origin"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_vertical_origin", b"_vertical_origin", "advance", b"advance", "contours", b"contours", "vertical_advance", b"vertical_advance", "vertical_origin", b"vertical_origin"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_vertical_origin", b"_vertical_origin", "advance", b"advance", "anchors", b"anchors", "contours", b"contours", "vertical_advance", b"vertical_advance", "vertical_origin", b"vertical_origin"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__vertical_origin: _TypeAlias = _typing.Literal["vertical_origin"]  # noqa: Y015
     _WhichOneofArgType__vertical_origin: _TypeAlias = _typing.Literal["_vertical_origin", b"_vertical_origin"]  # noqa: Y015
@@ -165,8 +175,35 @@ class Drawing(_message.Message):
 Global___Drawing: _TypeAlias = Drawing  # noqa: Y015
 
 @_typing.final
+class Anchor(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    X_FIELD_NUMBER: _builtins.int
+    Y_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    x: _builtins.float
+    y: _builtins.float
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        x: _builtins.float = ...,
+        y: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "x", b"x", "y", b"y"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Anchor: _TypeAlias = Anchor  # noqa: Y015
+
+@_typing.final
 class Contour(_message.Message):
-    """Closed and cubic, starting on the curve. Results wind outer contours counter-clockwise."""
+    """Closed and cubic, starting on the curve. Results wind outer contours counter-clockwise,
+    unless they complete a drawing that does not.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -303,13 +340,16 @@ class Glyph(_message.Message):
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     DOUBTFUL_FIELD_NUMBER: _builtins.int
     REFERENCES_FIELD_NUMBER: _builtins.int
+    FAULT_FIELD_NUMBER: _builtins.int
     code_point: _builtins.int
     confidence: _builtins.float
     """From 0 to 1."""
     doubtful: _builtins.bool
+    fault: _builtins.str
+    """What the stroke check found: missing, extra, broken, joined, clogged or misdrawn. Or empty."""
     @_builtins.property
     def drawings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Drawing]:
-        """One for each master."""
+        """One for each master, with no contours for a master that has the glyph already."""
 
     @_builtins.property
     def references(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -323,10 +363,11 @@ class Glyph(_message.Message):
         confidence: _builtins.float = ...,
         doubtful: _builtins.bool = ...,
         references: _abc.Iterable[_builtins.int] | None = ...,
+        fault: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "confidence", b"confidence", "doubtful", b"doubtful", "drawings", b"drawings", "references", b"references"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "confidence", b"confidence", "doubtful", b"doubtful", "drawings", b"drawings", "fault", b"fault", "references", b"references"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,86 @@
+"""How often the stroke check doubts a designer's own glyphs, untouched and spoiled."""
+
+import sys
+from random import Random
+
+import numpy as np
+from fontTools.misc.transform import Offset
+from ufoLib2.objects import Glyph
+
+from benchmarks import yardstick
+from benchmarks.common import FOUR, SOURCES, listed, mean, show
+from benchmarks.prepared import Prepared
+from glyphfill import drawing
+from glyphfill_daemon.check.evidence import Fault
+from glyphfill_daemon.kit import Kit
+from glyphfill_daemon.service.intake import outline_of
+from glyphfill_daemon.service.studio import Studio
+from glyphfill_daemon.structure.cutting import Cutting
+from glyphfill_daemon.structure.raster import Array
+from glyphfill_daemon.structure.reference import Reference
+from glyphfill_daemon.training.faults import Spoiler
+
+FACES = dict.fromkeys((*FOUR, "yen", "klee"), 775) | {"myeongjo": 256, "pilgi": 256} | SOURCES
+_SHOWS_PX = 60  # a stroke that is hidden in others changes nothing
+
+
+def true_glyphs(face: yardstick.Face, kit: Kit, chars: str) -> list[Reference]:
+    found = []
+    for char, recording in yardstick.cubic_outlines(face.font, chars).items():
+        recording.replay((glyph := Glyph(char)).getPen())
+        outline = outline_of(drawing.read(glyph, None), char)
+        found.append(Reference.prepare(char, outline, kit.style.frame, kit.style.region))
+    return found
+
+
+def contours(glyph: Reference, kept: Array, shift=(0, 0)) -> Array:
+    outline = glyph.contours.outline
+    outline = Cutting.of(outline, kept[glyph.contours.shape]).apply(outline)
+    return outline.moved(Offset(*shift)).render()
+
+
+def by_contour(glyph: Reference, fault: Fault, others: list[Reference], chance: Random):
+    """In a design source a contour is a stroke, so it can be removed or added with no guessing."""
+    image = glyph.image / np.float32(255)
+    for _ in range(20):
+        source = glyph if fault is Fault.MISSING else chance.choice(others)
+        count = len(source.contours.totals)
+        one = np.arange(count) == chance.randrange(count)
+        if fault is Fault.EXTRA:
+            stroke = contours(source, one, [chance.uniform(-30, 30) for _ in "xy"])
+            spoiled, least = np.maximum(image, stroke), stroke.sum() / 2
+        else:
+            spoiled, least = contours(glyph, ~one) if count > 1 else image, 0
+        if np.abs(spoiled - image).sum() > max(least, _SHOWS_PX):
+            return spoiled
+    return None
+
+
+def measure(face: yardstick.Face, kit: Kit) -> dict[str, float]:
+    glyphs, chance = true_glyphs(face, kit, face.targets), Random(0)
+    spoiler = Spoiler(glyphs, np.array(kit.style.frame.stems_px), chance)
+    apart = np.mean([glyph.contours.overlapping for glyph in glyphs]) > 0.5
+    cases = {"untouched": [glyph.image / np.float32(255) for glyph in glyphs]}
+    for fault in Fault:
+        if apart and fault <= Fault.EXTRA:
+            spoiled = [by_contour(glyph, fault, glyphs, chance) for glyph in glyphs]
+        else:
+            spoiled = [
+                spoiler.spoil(g, fault) for g in glyphs[: 200 if fault <= Fault.EXTRA else 50]
+            ]
+        cases[fault.name.lower()] = spoiled
+    figures = {}
+    for name, images in cases.items():
+        pairs = [(c, i) for c, i in zip(face.targets, images, strict=False) if i is not None]
+        verdicts = kit.check(*zip(*pairs, strict=True))
+        figures[name] = round(float(np.mean([each.doubtful for each in verdicts])), 3)
+    return figures
+
+
+if __name__ == "__main__":
+    studio, rows = Studio(), []
+    for name in filter(listed, sys.argv[1:] or FACES):
+        case = Prepared(studio, name, FACES[name])
+        rows.append(measure(case.face, case.kit))
+        show(f"doubted in {name}", rows[-1])
+    show("mean", mean(rows))

@@ -1,0 +1,28 @@
+"""A face, prepared in this process just as the daemon prepares it."""
+
+from benchmarks.common import cut
+from glyphfill.charsets import Region
+from glyphfill.fonts.ufo import UfoFolder
+from glyphfill.v1 import glyphfill_pb2 as pb
+from glyphfill_daemon.outlines.metrics import Metrics
+from glyphfill_daemon.service.intake import receive
+from glyphfill_daemon.service.studio import Studio
+
+REGIONS = {"gb2312": Region.SC, "big5": Region.TC, "jis": Region.JP, "hangul": Region.KR}
+
+
+class Prepared:
+    def __init__(self, studio: Studio, name: str, count: int) -> None:
+        self.studio = studio
+        self.face, self.path = cut(name, count, "-prepared")
+        requests = [pb.FillRequest(job=pb.Job())] + [
+            pb.FillRequest(reference=pb.Reference(code_point=ord(char), drawings=drawings))
+            for char, drawings in UfoFolder(self.path).survey().references.items()
+        ]
+        (references,) = receive(iter(requests)).references.values()
+        self.metrics = [Metrics.of(references.spacings[0])]
+
+        def prepare():
+            self.kit = yield from studio.kit(references, [], REGIONS[self.face.charset])
+
+        list(prepare())

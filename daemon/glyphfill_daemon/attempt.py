@@ -1,0 +1,81 @@
+"""One try at some glyphs in the leading master: plan, draft, lay out, settle, finish, check."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+import numpy as np
+import torch
+
+from glyphfill.options import Outlines
+from glyphfill_daemon.check.judge import Verdict
+from glyphfill_daemon.kit import Kit
+from glyphfill_daemon.models.sampler import Sampling
+from glyphfill_daemon.outlines.repair import repair_beside
+from glyphfill_daemon.structure.draft import Draft
+from glyphfill_daemon.structure.parts import Part
+from glyphfill_daemon.structure.plan import Step
+from glyphfill_daemon.structure.raster import Array, shrink
+from glyphfill_daemon.structure.settle import settle
+
+
+@dataclass(frozen=True)
+class Manner:
+    seed: int = 0
+    sampling: Sampling = field(default_factory=Sampling)
+    outlines: Outlines = Outlines.AUTO
+
+
+@dataclass(frozen=True)
+class Attempt:
+    plan: list[Step]
+    draft: Draft
+    to_trace: Array | None  # the ink that the designer's contours do not cover
+    doubt: float  # how poorly the references covered the character, from 0 to 1
+    verdict: Verdict
+    shown: list[str]
+
+    def suspects(self) -> set[Part]:
+        """The reference parts that drew the strokes at fault."""
+        blamed = (step for step in self.plan if self.verdict.strokes & {*step.target.members})
+        return {step.source for step in blamed if step.source}
+
+
+def attempt(
+    kit: Kit, chars: Sequence[str], manner: Manner, earlier: Sequence[Sequence[Attempt]]
+) -> list[Attempt]:
+    """Each avoids what was suspect in its earlier attempts, and has a seed of its own."""
+    style, sampler = kit.style, kit.models.sampler
+    trees, chances, plans, shown = [style.parts(char) for char in chars], [], [], []
+    for tree, tried in zip(trees, earlier, strict=True):
+        chances.append(Random(f"{manner.seed} {tree.char} {len(tried)}"))
+        avoid = {part for each in tried for part in each.suspects()}
+        plans.append(style.planner.plan(tree, manner.outlines, avoid, manner.seed))
+        shown.append(style.selector.by_component(tree, chances[-1]))
+    seen = torch.stack([kit.seen(each) for each in shown])
+    contents = [style.content(char) for char in chars]
+
+    def inputs(drafts: list[tuple[Array, Array]]) -> Array:
+        return np.array([[c, *map(shrink, d)] for c, d in zip(contents, drafts, strict=True)])
+
+    placed = [style.draft(plan, manner.outlines) for plan in plans]
+    layouts = sampler.lay_out(inputs([draft.render() for draft in placed]), seen)
+    drafts = [settle(*each) for each in zip(placed, layouts, strict=True)]
+    settled = [draft.render() for draft in drafts]
+
+    images, to_trace = [ink for ink, _ in settled], {}
+    if rough := [i for i, d in enumerate(drafts) if not all(p.elastic for p in d.pieces)]:
+        seeds = [chances[index].getrandbits(63) for index in rough]
+        samples = sampler.finish(inputs(settled)[rough], seen[rough], seeds, manner.sampling)
+        for index, sample in zip(rough, samples, strict=True):
+            own, rest = drafts[index].own_and_rest()
+            to_trace[index] = repair_beside(own, rest, sample)
+            images[index] = np.minimum(own + to_trace[index], 1)
+
+    attempts = []
+    for i, verdict in enumerate(kit.check(chars, images)):
+        ink, doubt = (float(image.sum()) for image in settled[i])
+        attempts.append(
+            Attempt(plans[i], drafts[i], to_trace.get(i), doubt / max(ink, 1), verdict, shown[i])
+        )
+    return attempts

@@ -1,0 +1,74 @@
+"""Decide whether a glyph is the right character, by the standard of the designer's own glyphs."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from glyphfill_daemon.check.evidence import ABSENT, Fault
+from glyphfill_daemon.structure.parts import Part
+from glyphfill_daemon.structure.raster import Array
+
+# In log odds, and chosen on corpus faces.
+LIMIT = -1.0
+ORDINARY = -2.5  # a component that always reads above this is drawn in the designer's own form
+WAIVED = 2.0
+FALSE_ALARMS = 0.03  # the share of the designer's own glyphs that may be past the limit
+_SAME_PLACE = 0.35  # of a component's box
+_MOST_COMPARED = 24
+_BLAMED = 1.5
+
+
+@dataclass(frozen=True)
+class Verdict:
+    excess: float  # log odds past the font's limit
+    strokes: frozenset[int]  # the most suspect
+    fault: Fault
+
+    @property
+    def doubtful(self) -> bool:
+        return self.excess > 0
+
+
+class Judge:
+    def __init__(self, trees: Sequence[Part], readings: Sequence[Array]) -> None:
+        self.drawn: dict[str, list[tuple[str, Array, Array]]] = defaultdict(list)
+        for tree, reading in zip(trees, readings, strict=True):
+            odds = np.logaddexp.reduce(reading, axis=1)
+            for part, places in _components(tree):
+                self.drawn[part.name].append((part.char, places, odds[list(part.members)]))
+        own = [np.logaddexp.reduce(self._odds(*each)) for each in zip(trees, readings, strict=True)]
+        self.limit = max(float(np.quantile(own, 1 - FALSE_ALARMS, method="lower")), LIMIT)
+
+    def verdict(self, tree: Part, reading: Array) -> Verdict:
+        odds = self._odds(tree, reading)
+        return Verdict(
+            float(np.logaddexp.reduce(odds)) - self.limit,
+            frozenset(np.flatnonzero(odds > odds.max() - _BLAMED).tolist()),
+            Fault(reading[odds.argmax()].argmax()),
+        )
+
+    def _odds(self, tree: Part, reading: Array) -> Array:
+        """For each stroke, less what is customary there in other glyphs with the component."""
+        custom = np.full(len(reading), ORDINARY)
+        for part, places in _components(tree):
+            others = [each for each in self.drawn.get(part.name, []) if each[0] != tree.char]
+            seen = [
+                np.where(cdist(places, theirs) < _SAME_PLACE, odds, ABSENT).max(1)
+                for _, theirs, odds in others[:: len(others) // _MOST_COMPARED + 1]
+            ]
+            if seen:
+                usual = np.sort(seen, axis=0)[(len(seen) - 1) // 2]
+                custom[list(part.members)] = np.maximum(custom[list(part.members)], usual)
+        odds: Array = np.logaddexp.reduce(reading, axis=1) - WAIVED * (custom - ORDINARY)
+        return odds
+
+
+def _components(tree: Part) -> Iterator[tuple[Part, Array]]:
+    """Each named part, with where its strokes lie in its box."""
+    strokes = {part.members[0]: part.centre for part in tree.walk() if not part.children}
+    for part in tree.walk():
+        if part.name:
+            yield part, (np.array([strokes[i] for i in part.members]) - part.centre) / part.size

@@ -1,0 +1,36 @@
+"""Read glyphs with the proofreader: for each stroke, the log odds of each fault."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from scipy.spatial.distance import cdist
+
+from glyphfill_daemon.check.evidence import ABSENT, CELLS, Fault, evidence
+from glyphfill_daemon.models.loading import load_model
+from glyphfill_daemon.models.proofreader import Proofreader
+from glyphfill_daemon.structure.raster import CANVAS_PX, Array
+from glyphfill_daemon.structure.registration import Registration
+
+WEIGHTS = Path(__file__).parents[1] / "weights" / "check"
+_CENTRES = (np.indices((CELLS, CELLS))[::-1].reshape(2, -1).T + 0.5) * (CANVAS_PX / CELLS)
+
+
+class Reader:
+    def __init__(self, device: torch.device, folder: Path = WEIGHTS) -> None:
+        self.model, _ = load_model(Proofreader, folder, device)
+        self.device = device
+
+    @torch.inference_mode()
+    def read(self, images: Sequence[Array], found: Sequence[Registration]) -> list[Array]:
+        planes = np.array([evidence(*each) for each in zip(images, found, strict=True)])
+        given = torch.from_numpy(planes).to(self.device)
+        # A fault is one in the mirror too, and a false alarm often is not.
+        logits = (self.model(given) + self.model(given.flip(3)).flip(3)) / 2
+        readings = []
+        for cells, each in zip(logits.flatten(2).mT.cpu().numpy(), found, strict=True):
+            nearest = each.bent.labels[cdist(_CENTRES, each.bent.points).argmin(1)]
+            readings.append(reading := np.full((len(each.bent), len(Fault)), ABSENT, np.float32))
+            np.logaddexp.at(reading, nearest, cells)
+        return readings

@@ -1,0 +1,33 @@
+"""Open a model folder."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load
+
+from glyphfill.errors import InputError
+from glyphfill_daemon.models.hardware import place
+from glyphfill_daemon.models.hfh import FORMAT
+
+
+def load_model(kind: Any, folder: Path, device: torch.device) -> tuple[Any, str]:
+    """The model, and the start of its weights' hash."""
+    try:
+        config = json.loads((folder / kind.config_name).read_bytes())
+        weights = (folder / "diffusion_pytorch_model.safetensors").read_bytes()
+        if config["format_version"] != FORMAT:
+            raise ValueError("it is from a later glyphfill")
+        if config["_class_name"] != kind.__name__:
+            raise ValueError("it is another kind of model")
+        model = kind.from_config(config)
+        model.load_state_dict(load(weights))
+    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
+        raise InputError(
+            f"Cannot load the model in {folder}: {error}. "
+            "Point GLYPHFILL_MODEL at the `model` folder of a training run, or unset it."
+        ) from error
+    return place(model, device).eval(), hashlib.sha256(weights).hexdigest()[:10]

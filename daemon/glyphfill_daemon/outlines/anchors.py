@@ -1,0 +1,58 @@
+"""Anchors that most references carry go into new glyphs, and move with their parts."""
+
+from collections import Counter
+
+import numpy as np
+
+from glyphfill_daemon.structure.draft import Draft, Piece
+from glyphfill_daemon.structure.masters import Anchors, Master
+from glyphfill_daemon.structure.raster import Array, transform
+
+_CUSTOMARY = 0.5
+
+
+class Anchoring:
+    def __init__(self, master: Master, names: list[str]) -> None:
+        self.master, self.anchors = master, master.drawings.anchors
+        self.usual: dict[str, tuple[Array, Array]] = {}
+        for name in names:
+            places = np.array([each[name] for each in self.anchors.values() if name in each])
+            median = np.quantile(places, 0.5, axis=0, method="lower")
+            # Such as the baseline, or half the advance.
+            self.usual[name] = median, (places == median).mean(0) > _CUSTOMARY
+
+    @classmethod
+    def of(cls, masters: list[Master]) -> list["Anchoring"]:
+        """Every master gets the same anchors, or they would not interpolate."""
+        chars = list(masters[0].lead.references)
+        counts = Counter(
+            name
+            for char in chars
+            for name in masters[0].drawings.anchors[char]
+            if all(name in master.drawings.anchors[char] for master in masters)
+        )
+        names = [name for name, count in counts.items() if count > _CUSTOMARY * len(chars)]
+        return [cls(master, names) for master in masters]
+
+    def place(self, draft: Draft) -> Anchors:
+        placed = {}
+        for name, (median, fixed) in self.usual.items():
+            offers = [offer for piece in draft.pieces if (offer := self._carried(piece, name))]
+            _, place = min(offers, key=lambda offer: offer[0], default=(0, median))
+            placed[name] = np.where(fixed, median, place)
+        return placed
+
+    def _carried(self, piece: Piece, name: str) -> tuple[float, Array] | None:
+        """How much nearer the anchor was to other ink than to this piece, and where it goes."""
+        if not piece.source or name not in self.anchors[piece.source.char]:
+            return None
+        to_canvas = self.master.frame.to_canvas
+        strokes = self.master.lead.references[piece.source.char].strokes
+        anchor = transform(self.anchors[piece.source.char][name], to_canvas)
+        gaps, own = (
+            np.hypot(*(strokes.points - anchor).T),
+            np.isin(strokes.labels, piece.source.members),
+        )
+        nearest = strokes.points[own][[gaps[own].argmin()]]
+        moved = anchor + (piece.place(nearest) - nearest)[0]
+        return gaps[own].min() - gaps.min(), transform(moved, to_canvas.inverse())
