@@ -116,6 +116,13 @@ def test_cutting_a_bar_off_a_stem_leaves_a_plain_stem():
     assert sorted(map(tuple, rest)) == sorted(box(20, 90, 79, 20))
 
 
+def test_a_hairline_stays_whole_when_a_stem_is_cut_out_of_it():
+    half = [(99, -2), (99, 2), (8, 2), (8, 99), (-8, 99), (-8, 2)]
+    cross = Outline.of_polygons([half + [(-x, -y) for x, y in half]])
+    bar = Cutting.of(cross, np.isin(np.arange(12), (0, 1, 5, 6, 7, 11))).apply(cross)
+    assert sorted(map(tuple, bar.points.tolist())) == sorted(box(-99, -2, 198, 4))
+
+
 def test_touching_components_are_cut_apart(serif):
     font = cut(serif, HAN + "表")
     outlines = {chr(glyph.unicode): outline_of(drawing.read(glyph, None), "") for glyph in font}

@@ -12,7 +12,7 @@ from glyphfill_daemon.structure.parts import Part
 from glyphfill_daemon.structure.raster import Array
 
 # In log odds, and chosen on corpus faces.
-LIMIT = -1.0
+LIMIT = 0.0
 ORDINARY = -2.5  # a component that always reads above this is drawn in the designer's own form
 WAIVED = 2.0
 FALSE_ALARMS = 0.03  # the share of the designer's own glyphs that may be past the limit

@@ -15,11 +15,12 @@ from glyphfill_daemon.structure.draft import Draft, Tie
 from glyphfill_daemon.structure.parts import Part
 from glyphfill_daemon.structure.raster import CANVAS_PX, Array
 
-_NEAR_PX = 32
-_JOINED_PX, APART_PX = 2.2, 4.0  # gaps in the content glyph; between the two it says nothing
-CLEARANCE_PX = 3.5
+_NEAR_PX, _AROUND_PX = 32, 14
+_JOINED_PX, APART_PX = 2.2, 3.0  # gaps in the content glyph; between the two it says nothing
+CLEARANCE_PX = 4.5
 REACH_PX = 9  # a larger fault is not one of placing, and is left to the model
 FIRMNESS = 2.0
+ROUNDS = 3
 
 
 def ties(parts: Sequence[Part], region: Region, weight: int = content.REGULAR) -> list[Tie]:
@@ -33,14 +34,16 @@ def ties(parts: Sequence[Part], region: Region, weight: int = content.REGULAR) -
         i, j = np.unravel_index(gaps.argmin(), gaps.shape)
         if gaps[i, j] < _NEAR_PX:
             joined = han and bool(gaps[i, j] < _JOINED_PX)
-            found.append(Tie(a, b, points[a][i], points[b][j] - points[a][i], joined))
+            frontier = np.stack([points[a], points[b][gaps.argmin(1)] - points[a]], 1)
+            near = frontier[gaps.min(1) < _NEAR_PX]
+            found.append(Tie(a, b, points[a][i], points[b][j] - points[a][i], joined, near))
     return found
 
 
 def mend_contacts(draft: Draft) -> Draft:
     """The least change to a settled draft that parts collisions and closes gaps."""
     stiffness = draft.stiffness
-    for _ in range(2):
+    for _ in range(ROUNDS):
         faults = list(_faults(draft))
         if not faults:
             break
@@ -71,13 +74,28 @@ def _faults(draft: Draft) -> Iterator[tuple[Array, float]]:
         own, others = spots(tie.first), spots(tie.second)
         if not own.size or not others.size:
             continue
-        gaps, wanted = distance(tie.second)[own[1], own[0]], float(np.hypot(*tie.step))
+        gaps = distance(tie.second)[own[1], own[0]]
         if tie.joined and 1 < gaps.min() < REACH_PX:
             point = own[:, gaps.argmin()]
             steps = others.T - point
             step = steps[np.hypot(*steps.T).argmin()]
             yield step / np.hypot(*step) @ draft.parting(tie, point), -float(gaps.min()) - 1.5
-        elif wanted > APART_PX and gaps.min() < CLEARANCE_PX - 1:
-            clash, away = own[:, gaps < CLEARANCE_PX], tie.step / wanted
-            if (depth := float(np.ptp(away @ clash)) + 1) < 2 * REACH_PX:
-                yield away @ draft.parting(tie, clash.mean(1)), min(depth, REACH_PX)
+        elif gaps.min() < CLEARANCE_PX - 1:
+            close = ink(tie.first) & (distance(tie.second) < CLEARANCE_PX)
+            _, clashes = cv2.connectedComponents(close.astype(np.uint8))
+            labels = clashes[own[1], own[0]]
+            for label in np.unique(labels[(labels > 0) & (gaps < CLEARANCE_PX - 1)]):
+                clash = own[:, labels == label]
+                if (way := _way_apart(tie, clash.mean(1))) is not None:
+                    depth = float(np.ptp(way @ clash)) + 1
+                    if depth < 2 * REACH_PX:
+                        yield way @ draft.parting(tie, clash.mean(1)), min(depth, REACH_PX)
+
+
+def _way_apart(tie: Tie, at: Array) -> Array | None:
+    """From the first piece to the second near a place, unless the content glyph has them touch."""
+    points, steps = tie.frontier.transpose(1, 0, 2)
+    gaps, distances = np.hypot(*steps.T), np.hypot(*(points + steps / 2 - at).T)
+    around = distances < distances.min() + _AROUND_PX
+    narrowest = np.where(around, gaps, np.inf).argmin()
+    return steps[narrowest] / gaps[narrowest] if gaps[narrowest] > APART_PX else None

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.structure.edge import Segments, unit
 from glyphfill_daemon.structure.raster import CUBIC, ON_CURVE, Array, Outline, area
 
 _CRUMB_PX = 40
+_DETOUR = 4
 _IN_LINE = 0.997  # cosine of four and a half degrees
 
 
@@ -75,9 +75,8 @@ class Cutting:
 
 def _directions(last: Array, first: Array) -> tuple[Array, Array]:
     """In which one segment ends and another begins, even if a handle lies on its node."""
-    return unit(last[3] - 0.99 * last[2] - 0.01 * last[1]), unit(
-        0.99 * first[1] + 0.01 * first[2] - first[0]
-    )
+    leave = last[..., 3, :] - 0.99 * last[..., 2, :] - 0.01 * last[..., 1, :]
+    return unit(leave), unit(0.99 * first[..., 1, :] + 0.01 * first[..., 2, :] - first[..., 0, :])
 
 
 def _closed(runs: list[list[int]], segments: Segments, outline: Outline) -> list[list[Run]]:
@@ -85,14 +84,16 @@ def _closed(runs: list[list[int]], segments: Segments, outline: Outline) -> list
         return []
     controls = segments.controls(outline)
     lasts, firsts = (controls[[run[end] for run in runs]] for end in (-1, 0))
-    following = linear_sum_assignment(cdist(lasts[:, 3], firsts[:, 0]))[1]
-    curved, mended = [], []
-    for index, other in enumerate(following):
-        leave, arrive = _directions(lasts[index], firsts[other])
-        chord = unit(firsts[other, 0] - lasts[index, 3])
-        lines = bool(segments.straight[runs[index][-1]] and segments.straight[runs[other][0]])
-        mended.append(lines and bool(min(leave @ chord, arrive @ chord) > _IN_LINE))
-        curved.append(not lines and bool(min(leave @ chord, arrive @ chord) > -0.3))
+    leave, arrive = _directions(lasts, firsts)
+    chords = firsts[:, 0] - lasts[:, None, 3]
+    onward = np.minimum((unit(chords) * leave[:, None]).sum(2), (unit(chords) * arrive).sum(2))
+    # A thin stroke goes on across a thick one, though closing it off would be shorter.
+    costs = np.linalg.norm(chords, axis=2) * (1 + _DETOUR * (1 - onward.clip(0) ** 4))
+    rows, following = linear_sum_assignment(costs)
+    lines = segments.straight[[run[-1] for run in runs]]
+    lines &= segments.straight[[runs[other][0] for other in following]]
+    mended = (lines & (onward[rows, following] > _IN_LINE)).tolist()
+    curved = (~lines & (onward[rows, following] > -0.3)).tolist()
     preceding, contours, left = following.argsort(), [], dict.fromkeys(range(len(runs)))
     while left:
         ring, at = [], next(iter(left))

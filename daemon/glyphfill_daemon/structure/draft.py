@@ -13,7 +13,7 @@ from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline
 
 BEND_TERMS = 3
 KEEP_WEIGHT = 0.6  # how far stems resist scaling; the best fit on four corpus faces
-THINNING = 0.25  # the power of its squeeze by which a part of contours gets lighter
+THINNING = 0.35  # the power of its squeeze by which a part of contours gets lighter
 _SAME_WEIGHT = 0.04
 
 
@@ -116,6 +116,7 @@ class Tie(NamedTuple):
     point: Array  # where
     step: Array  # from the first to the second, there
     joined: bool
+    frontier: Array  # all the first's points that are near the second, each with its step
 
 
 @dataclass(frozen=True, eq=False)

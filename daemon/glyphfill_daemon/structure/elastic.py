@@ -21,8 +21,8 @@ _MOST_PAIRED = 500
 _LEVEL = 0.02  # the slope within which a line counts as level, or as upright
 # Stiffness, against 1 for each pixel of edge that a node stands for.
 _STEM, _FEATURE, _CURVE, _JOINT, _FLUSH, _RIGID = 25.0, 2000.0, 100.0, 60.0, 5e3, 1e6
-FEATURE_PX = 32
-_OPEN = 0.7  # of its scaled width, what a narrow counter must keep
+FEATURE_PX = 32  # a longer segment stretches with its stroke
+_OPEN = 0.9  # of its scaled width, what a narrow counter must keep
 _SMOOTH = 0.99  # cosine of eight degrees
 
 Map = Callable[[Array], Array]
