@@ -115,16 +115,21 @@ def test_a_failed_attempt_is_followed_by_another_plan(kit):
     assert not failed.suspects() & {step.source for step in second.plan}
 
 
-def test_a_glyph_that_still_fails_is_marked_and_named(tmp_path):
-    """No plan can keep the counters of so many strokes open at this weight."""
-    cut(noto_sans(2), "一二十人口工日王", weight=900).save(path := tmp_path / "Heavy.ufo")
-    wanted = "三䨻龘𠔻麤靐齉爨"
-    plain, *dense = fill(path, "--chars", wanted, "--output", copy := tmp_path / "C.ufo")["filled"]
+def test_a_glyph_that_still_fails_is_marked_and_named(ufo):
+    """Twenty references are too few for such characters."""
+    wanted, copy = "清䨻龘齉爨鬱纛矗饕", ufo.with_name("Copy.ufo")
+    plain, *dense = fill(ufo, "--chars", wanted, "--output", copy)["filled"]
     worst = min(dense, key=lambda glyph: glyph["confidence"])
     assert (plain["doubtful"], plain["fault"], worst["doubtful"]) == (False, None, True)
     assert worst["confidence"] < 0.5 <= plain["confidence"]
     font = Font.open(copy)
     assert [font[g["name"]].markColor for g in (plain, worst)] == [MARK_COLOUR, DOUBTFUL_COLOUR]
     assert font[worst["name"]].lib[KEY]["fault"] == worst["fault"]
-    summary = glyphfill("fill", path, "--chars", wanted).stdout
+    assert worst["fault"].upper() in Fault.__members__
+    summary = glyphfill("fill", ufo, "--chars", wanted).stdout
     assert worst["char"] in summary.partition("doubtful")[2]
+
+
+def test_a_glyph_with_nothing_of_the_designer_in_it_is_doubtful(serif):
+    (made,) = engine.draw(prepare(cut(serif, "一")), "心", Manner())
+    assert made.confidence < engine.DOUBTFUL_BELOW

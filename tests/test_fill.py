@@ -172,6 +172,7 @@ def test_references_may_be_quadratic_backwards_and_composite(ufo, plain):
     fill(ufo, "--chars", WANTED)
     font = Font.open(ufo)
     assert all(distance(picture(font, c), picture(plain, c)) < 0.05 for c in WANTED)
+    assert sum(map(len, font["uni6E05"])) < 1.1 * sum(map(len, plain["uni6E05"]))
 
 
 def test_each_script_has_its_own_advance(serif, tmp_path):

@@ -17,6 +17,7 @@ from glyphfill_daemon.structure.masters import Anchors, Drawings
 from glyphfill_daemon.structure.raster import transform
 
 DOUBTFUL_BELOW = 0.5
+UNCOVERED = 0.7  # a plan this doubtful has little of the designer in it, whatever the check says
 ATTEMPTS = 4
 # In log odds, as a verdict's excess is.
 SAFE = -2.0
@@ -68,8 +69,7 @@ def _outlined(kit: Kit, char: str, made: Attempt) -> Glyph:
             verdicts += kit.check(char, [draft.render()[0]], number)
     used = {*made.shown, *(step.source.char for step in made.plan if step.source)}
     confidence, fault = _judged(verdicts)
-    # The check alone decides which side of doubt a glyph is on. Poor cover draws it to the line.
-    confidence -= max(confidence - DOUBTFUL_BELOW, 0) * made.doubt
+    confidence = min(confidence, 1 - (1 - DOUBTFUL_BELOW) * made.doubt / UNCOVERED)
     return Glyph(char, masters, confidence, sorted(used), fault)
 
 

@@ -4,11 +4,13 @@ import hashlib
 from typing import Any
 
 from fontTools.pens.basePen import BasePen, MissingComponentError
+from fontTools.qu2cu import quadratic_to_curves
 
 from glyphfill import limits
 from glyphfill.v1 import glyphfill_pb2 as pb
 
 VERTICAL_ORIGIN = "public.verticalOrigin"
+_TIDY_UNITS = 0.8
 _DEEPEST = 32  # components within components
 
 Point = tuple[float, float]
@@ -19,10 +21,10 @@ class _CubicPen(BasePen):
 
     skipMissingComponents = False
 
-    def __init__(self, name: str, layer: Any) -> None:
+    def __init__(self, name: str, layer: Any, tidy: bool) -> None:
         super().__init__(layer)
         self.reverseFlipped = True
-        self.name, self.count, self.depth = name, 0, 0
+        self.name, self.tidy, self.count, self.depth = name, tidy, 0, 0
         self.contours: list[pb.Contour] = []
         self.points: list[Point] = []
         self.types: list[pb.PointType.ValueType] = []
@@ -36,6 +38,14 @@ class _CubicPen(BasePen):
         self.depth -= 1
         if len(self.contours) == before:
             raise MissingComponentError(base)
+
+    def qCurveTo(self, *points: Point | None) -> None:
+        if not self.tidy or points[-1] is None or len(points) < 3:
+            super().qCurveTo(*points)
+            return
+        spline = [self.points[-1], *points]
+        for _, *curve in quadratic_to_curves([spline], _TIDY_UNITS, all_cubic=True):
+            self.curveTo(*curve)
 
     def _moveTo(self, point: Point) -> None:
         self.points, self.types = [point], [pb.POINT_TYPE_CORNER]
@@ -57,9 +67,12 @@ class _CubicPen(BasePen):
         self.contours.append(pb.Contour(coordinates=coordinates, types=self.types))
 
 
-def read(glyph: Any, layer: Any) -> pb.Drawing | None:
-    """A glyph's closed contours. None if it is unfinished: a component's base is not drawn."""
-    pen = _CubicPen(glyph.name, layer)
+def read(glyph: Any, layer: Any, tidy: bool = False) -> pb.Drawing | None:
+    """A glyph's closed contours. None if it is unfinished: a component's base is not drawn.
+
+    `tidy` gives a quadratic spline as few cubics as will do, which may differ between masters.
+    """
+    pen = _CubicPen(glyph.name, layer, tidy)
     try:
         glyph.draw(pen)
     except MissingComponentError:

@@ -61,7 +61,7 @@ def summary(report: Report, font: str, seconds: float) -> str:
     doubtful = defaultdict(list)
     for glyph in report.filled:
         if glyph.doubtful:
-            doubtful[_FAULTS.get(glyph.fault, "a stroke unlike any reference's")].append(glyph.char)
+            doubtful[_FAULTS.get(glyph.fault, "parts that your glyphs lack")].append(glyph.char)
     if count := sum(map(len, doubtful.values())):
         lines.append(f"Check {count:,} doubtful, marked orange:")
         lines += [f"  {fault}: {_some(chars)}" for fault, chars in doubtful.items()]

@@ -47,22 +47,24 @@ def new_name(char: str, taken: Container[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
-def survey(layer: Any, names: Iterable[str], encoding: Mapping[str, list[int]] = {}) -> Survey:
+def survey(
+    layer: Any, names: Iterable[str], encoding: Mapping[str, list[int]] | None = None
+) -> Survey:
     """`layer` gives a glyph by name. Characters are matched by code point, never by name.
 
-    `encoding` is the default master's, which the other masters need not repeat.
+    In a family, `encoding` is the default master's, which the others need not repeat.
     """
     found, points = Survey(set(names)), 0
     limits.check_font(len(found.names), points)
     for name in sorted(found.names):
         glyph = layer[name]
-        codes = glyph.unicodes or encoding.get(name, [])
+        codes = glyph.unicodes or (encoding or {}).get(name, [])
         chars = [chr(code) for code in codes if 0 <= code <= 0x10FFFF]
         if not chars:
             continue
         slot, shown = Slot(name, state_of(glyph)), next(filter(script_of, chars), None)
         if shown and slot.state is not State.MISSING:
-            outline = drawing.read(glyph, layer)
+            outline = drawing.read(glyph, layer, tidy=encoding is None)
             slot = Slot(name, slot.state, drawing.structure(outline), drawing.is_plain(glyph))
             drawn = slot.state is State.DRAWN and shown not in found.references
             if drawn and outline and outline.contours:

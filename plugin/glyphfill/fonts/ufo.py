@@ -48,7 +48,7 @@ class UfoFolder:
         self.path = output.resolve() if output else self.source
         self.known: set[str] = set()
         self.name = source.name
-        self.encoding: dict[str, list[int]] = {}  # for glyphs that have no code point here
+        self.encoding: dict[str, list[int]] | None = None  # as `survey` takes it
         if output and self.path != self.source:
             check_output(output, ".ufo")
             if self.path.is_relative_to(self.source):
@@ -102,7 +102,7 @@ class UfoFolder:
                 found[name] = None
                 continue
             glyph, data = layer.load(name, layer.files[name])
-            codes = glyph.unicodes or self.encoding.get(name, [])
+            codes = glyph.unicodes or (self.encoding or {}).get(name, [])
             if state_of(glyph) is not State.DRAWN and ord(result.char) in codes:
                 found[name] = glyph, data
         return found
