@@ -19,6 +19,7 @@ install-test: .venv/ready
 
 bench: .venv/bench
 	$(BIN)/python -m benchmarks.quality
+	$(BIN)/python -m benchmarks.check
 	$(BIN)/python -m benchmarks.ablation
 	$(BIN)/python -m benchmarks.speed
 

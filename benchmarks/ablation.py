@@ -80,7 +80,7 @@ def two_seeds(studio: Studio) -> None:
 if __name__ == "__main__":
     studio = Studio()
     two_seeds(studio)
-    for count in map(int, sys.argv[1:] or (775, 10)):
+    for count in map(int, sys.argv[1:] or [775]):
         cases = [Case(studio, name, count) for name in FOUR]
         show(f"model off, {count} references", mean([c.without_model() for c in cases]))
         show(f"one attempt, {count} references", mean([c.without_retries() for c in cases]))

@@ -1,4 +1,4 @@
-"""Cut wenkai to 775 references, fill all of GB 2312 from a cold start, compile it and set text."""
+"""Cut wenkai to 775 references, fill GB 2312 level 1 from a cold start, compile it and set text."""
 
 import subprocess
 import time
@@ -26,7 +26,7 @@ def main() -> None:
     stop()
     listing = path / "glyphs/contents.plist"
     size, began = listing.stat().st_size, time.monotonic()
-    fill = subprocess.Popen([COMMAND, "fill", path, "--charset", "gb2312"])
+    fill = subprocess.Popen([COMMAND, "fill", path, "--charset", "gb2312-1", "--chars", TEXT])
     first, peak, daemon = 0.0, 0, None
     while fill.poll() is None:
         time.sleep(0.2)
@@ -47,7 +47,7 @@ def main() -> None:
         "glyphs_a_second": round((len(font) - 775) / (total - first), 1),
         "daemon_peak_mb": peak // 10**6,
     }
-    show("wenkai, all of GB 2312", figures)
+    show("wenkai, GB 2312 level 1", figures)
 
     space = font.newGlyph("space")
     space.unicodes, space.width = [0x20], font.info.unitsPerEm // 2

@@ -216,6 +216,19 @@ def test_a_glyph_drawn_meanwhile_in_one_master_lands_in_none(family):
     assert ["uni6E05" in font for font in masters(family)] == [False, False, True]
 
 
+@pytest.mark.parametrize("placeholders", [False, True])
+def test_a_fill_killed_between_masters_compiles_and_is_finished(placeholders, family):
+    fill(family, "--chars", "清")
+    for font in masters(family)[::2]:
+        font["uni6E05"].clearContours()
+        if not placeholders:
+            del font["uni6E05"]
+        font.save()
+    assert "uni6E05" in compiled(family).getGlyphOrder()
+    assert chars(fill(family)["filled"]) == "清"
+    assert compiled(family)["gvar"].variations["uni6E05"]
+
+
 def test_bad_families_get_one_message(family, serif):
     assert "interpolate" in refusal("fill", family, "--chars", "清", "--outlines", "trace")
     black = family.with_name("W900.ufo")

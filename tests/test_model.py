@@ -18,6 +18,8 @@ from demo.cutting import cut
 from glyphfill import home
 from glyphfill.charsets import Script, charset
 from glyphfill.errors import GlyphfillError
+from glyphfill_daemon.check.evidence import Fault
+from glyphfill_daemon.check.reader import Reader
 from glyphfill_daemon.models.hardware import best_device
 from glyphfill_daemon.models.sampler import Sampler, Sampling
 from glyphfill_daemon.models.schedule import scheduler
@@ -26,6 +28,7 @@ from glyphfill_daemon.training.batches import Examples
 from glyphfill_daemon.training.denoising import DenoiseTrainer as Trainer
 from glyphfill_daemon.training.faces import HELD_OUT, Face
 from glyphfill_daemon.training.presets import PRESETS
+from glyphfill_daemon.training.proofs import SOUND
 from test_daemon import until
 
 CPU = torch.device("cpu")
@@ -68,6 +71,17 @@ def test_a_trained_model_learns_and_fills(run, examples, own_home, monkeypatch, 
     monkeypatch.setenv("GLYPHFILL_MODEL", str(run / "model"))
     assert chars(fill(ufo, "--chars", "清")["filled"]) == "清"
     assert sampler.version in (ufo / "glyphs/uni6E_05.glif").read_text()
+
+
+def test_the_stroke_check_trains_on_truetype_faces(serif, tmp_path):
+    (fonts := tmp_path / "fonts").mkdir()
+    ufo2ft.compileTTF(cut(serif, charset("gb2312")[:140])).save(fonts / "Song.ttf")
+    options = "--output", tmp_path, "--preset", "check", "--turns", 1, "--steps", 3
+    done = glyphfill("train", fonts, *options)
+    assert done.returncode == 0, done.stderr
+    with np.load(next(tmp_path.glob("episodes/*.npz"))) as episode:
+        assert set(episode["faults"]) == {SOUND, *Fault}
+    assert Reader(CPU, tmp_path / "model").model.config.widths == [24, 56]
 
 
 def test_resuming_gives_the_weights_of_an_unbroken_run(examples, tmp_path):

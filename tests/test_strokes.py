@@ -159,6 +159,22 @@ def test_new_glyphs_have_each_of_the_designers_strokes_once(strokes):
     assert [x / y for x, y in lines] == pytest.approx([0.15] * len(lines), abs=0.006)
 
 
+def test_slips_of_the_pen_are_not_handed_on(strokes):
+    fill(strokes, "--chars", "清桐", "--output", clean := strokes.with_stem("Clean"))
+    font = Font.open(strokes)
+    for glyph in font:
+        pen = glyph.getPen()
+        for line in ([(200, 300)], [(600, 300), (640, 350)]):
+            pen.moveTo(line[0])
+            for point in line[1:]:
+                pen.lineTo(point)
+            pen.closePath()
+    font.save()
+    fill(strokes, "--chars", "清桐")
+    for name in ("uni6E05", "uni6850"):
+        assert len(Font.open(strokes)[name]) == len(Font.open(clean)[name])
+
+
 def test_outlines_can_be_forced_either_way(strokes):
     contours = {}
     for way in ("auto", "strokes", "trace"):

@@ -16,6 +16,7 @@ from glyphfill.v1 import glyphfill_pb2 as pb
 class Slot:
     name: str
     state: State
+    # These two are known only in a family.
     structure: int = 0  # the same for drawings that have the same contours and points
     plain: bool = True  # closed cubic contours only, so a glyph with its points can be written
 
@@ -63,11 +64,12 @@ def survey(
         if not chars:
             continue
         slot, shown = Slot(name, state_of(glyph)), next(filter(script_of, chars), None)
-        if shown and slot.state is not State.MISSING:
+        if shown and slot.state is not State.MISSING and encoding is not None:
+            structure = drawing.structure(drawing.read(glyph, layer))
+            slot = Slot(name, slot.state, structure, drawing.is_plain(glyph))
+        if shown and slot.state is State.DRAWN and shown not in found.references:
             outline = drawing.read(glyph, layer, tidy=encoding is None)
-            slot = Slot(name, slot.state, drawing.structure(outline), drawing.is_plain(glyph))
-            drawn = slot.state is State.DRAWN and shown not in found.references
-            if drawn and outline and outline.contours:
+            if outline and outline.contours:
                 found.references[shown] = [outline]
                 points += drawing.count_points(outline)
                 limits.check_font(len(found.references), points)

@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from glyphfill_daemon.structure.edge import Segments, unit
 from glyphfill_daemon.structure.raster import CUBIC, ON_CURVE, Array, Outline, area
 
-_CRUMB_PX = 40
+_STRAY_PX, _CRUMB_PX = 1, 40  # in area: a slip of the pen, and an offcut
 _DETOUR = 4
 _IN_LINE = 0.997  # cosine of four and a half degrees
 
@@ -35,6 +35,8 @@ class Cutting:
     def of(cls, outline: Outline, kept: Array) -> "Cutting":
         segments = Segments.of(outline)
         whole = np.bincount(segments.contour, ~kept) == 0
+        rings = np.split(outline.points, outline.ends[:-1] + 1)
+        whole &= [abs(area(ring)) > _STRAY_PX for ring in rings]
         contours = [
             [Run(np.flatnonzero(segments.contour == each).tolist(), keeps_last=False)]
             for each in np.flatnonzero(whole)
