@@ -22,6 +22,10 @@ bench: .venv/bench
 	$(BIN)/python -m benchmarks.check
 	$(BIN)/python -m benchmarks.ablation
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.suggest
+	$(BIN)/python -m benchmarks.watch
+	$(BIN)/python -m benchmarks.proof
+	$(BIN)/python -m benchmarks.kills
 
 protos: .venv/ready
 	$(BIN)/python -m grpc_tools.protoc -Iprotos --python_out=plugin --grpc_python_out=plugin \

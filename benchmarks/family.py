@@ -34,7 +34,9 @@ def main(source: Path) -> None:
     problems = interpolatable.test([font.layers.defaultLayer for font in masters], names)
     kinds = Counter(kind for each in problems.values() for kind in {p["type"] for p in each})
     show("new glyphs that varLib.interpolatable names", kinds)
-    font = ufo2ft.compileVariableTTF(document, featureWriters=[], skipFeatureCompilation=True)
+    font = ufo2ft.compileVariableTTF(
+        document, useProductionNames=False, featureWriters=[], skipFeatureCompilation=True
+    )
     font.save(folder / "Variable.ttf")
     show("compiled", {"new_glyphs_that_vary": sum(bool(font["gvar"].variations[n]) for n in names)})
 

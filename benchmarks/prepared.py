@@ -2,7 +2,7 @@
 
 from benchmarks.common import cut
 from glyphfill.charsets import Region
-from glyphfill.fonts.ufo import UfoFolder
+from glyphfill.fonts.opening import Source
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.outlines.metrics import Metrics
 from glyphfill_daemon.service.intake import receive
@@ -15,9 +15,11 @@ class Prepared:
     def __init__(self, studio: Studio, name: str, count: int) -> None:
         self.studio = studio
         self.face, self.path = cut(name, count, "-prepared")
+        (family,) = Source(self.path).families
+        family.look()
         requests = [pb.FillRequest(job=pb.Job())] + [
             pb.FillRequest(reference=pb.Reference(code_point=ord(char), drawings=drawings))
-            for char, drawings in UfoFolder(self.path).survey().references.items()
+            for char, drawings in family.survey().references.items()
         ]
         (references,) = receive(iter(requests)).references.values()
         self.metrics = [Metrics.of(references.spacings[0])]

@@ -14,7 +14,13 @@ from glyphfill import limits
 def test_what_is_not_a_ufo(tmp_path):
     assert "no font at" in refusal("fill", tmp_path / "Gone.ufo")
     (binary := tmp_path / "Font.ttf").write_bytes(b"\0\1\0\0")
-    assert "not a UFO" in refusal("fill", binary)
+    assert "--output" in refusal("fill", binary)
+    assert "Cannot read" in refusal("fill", binary, "--output", tmp_path / "New.ttf")
+    for name in ("Font.ufoz", "Font.glyphs"):
+        assert "Cannot read" in refusal("fill", binary.replace(binary := tmp_path / name))
+    assert "not a kind of font" in refusal("fill", binary.replace(tmp_path / "Font.sfd"))
+    (tmp_path / "Font.ufo").mkdir()
+    assert "not a UFO" in refusal("fill", tmp_path / "Font.ufo")
 
 
 @pytest.mark.parametrize(
@@ -35,7 +41,8 @@ def test_a_half_written_file(ufo, file):
         (["--seed", "-1"], "seed"),
         (["--steps", "0"], "steps"),
         (["--chars-file", "absent.txt"], "Cannot read absent.txt"),
-        (["--output", "Font.otf"], "must be a new .ufo"),
+        (["--output", "Font.glyphs"], "must be a new .ttf or .otf or .ufo"),
+        (["--references", "清"], "None of the chosen"),
     ],
 )
 def test_bad_options(ufo, arguments, cause):

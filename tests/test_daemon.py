@@ -17,9 +17,9 @@ from conftest import COMMAND, HAN, chars, files, fill, glyphfill, refusal
 from glyphfill import client, home, limits
 from glyphfill.charsets import charset
 from glyphfill.errors import InputError, LimitError
-from glyphfill.fonts.ufo import UfoFolder
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill.v1.glyphfill_pb2_grpc import GlyphfillStub
+from test_ufo import surveyed
 
 MANY = "".join(char for char in charset("gb2312")[:70] if char not in HAN)
 
@@ -41,7 +41,7 @@ def until(condition):
 
 
 def references(ufo):
-    drawn = UfoFolder(ufo).survey().references
+    drawn = surveyed(ufo).font.references
     return [pb.Reference(code_point=ord(char), drawings=each) for char, each in drawn.items()]
 
 
@@ -171,3 +171,29 @@ def test_the_stubs_match_the_contract(tmp_path):
     protoc = [sys.executable, "-m", "grpc_tools.protoc", "-Iprotos", f"--python_out={tmp_path}"]
     subprocess.run([*protoc, "protos/glyphfill/v1/glyphfill.proto"], cwd=root, check=True)
     assert (tmp_path / stub).read_text() == (root / "plugin" / stub).read_text()
+
+
+def test_a_small_request_is_answered_during_a_long_fill(ufo):
+    with client.connect() as daemon:
+        long = daemon.fill(pb.Job(code_points=map(ord, charset("gbk"))), references(ufo))
+        next(event for event in long if event.HasField("glyph"))
+        assert chars(fill(ufo, "--chars", "清")["filled"]) == "清"
+        assert daemon.status().jobs == 1
+        long.close()
+
+
+def test_while_editing_only_the_changed_references_are_studied(pristine):
+    def studied(job):
+        steps = [e.progress for e in daemon.fill(job, drawn) if e.HasField("progress")]
+        return [step.done for step in steps if step.stage == pb.Progress.STAGE_STUDYING]
+
+    drawn, editing = references(pristine), pb.Job(region="tc", editing=True)
+    with client.connect() as daemon:
+        assert studied(editing) == [8, 16, len(HAN)]
+        for contour in drawn[0].drawings[0].contours:
+            contour.coordinates[:] = [value * 1.05 for value in contour.coordinates]
+        assert studied(editing) == [len(HAN)]
+        # A plain fill must not depend on what the daemon has seen before.
+        assert studied(pb.Job(region="tc", code_points=[0x6E05])) == [8, 16, len(HAN)]
+        with pytest.raises(InputError, match="pairs of numbers"):
+            studied(pb.Job(news=[pb.Change(code_point=0x6C5F, coordinates=[1])]))

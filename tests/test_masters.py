@@ -12,11 +12,10 @@ from ufoLib2.objects import Point
 
 from conftest import HAN, chars, files, fill, noto_sans, refusal
 from demo.cutting import cut
-from glyphfill.fonts.designspace import Designspace
 from glyphfill.provenance import KEY, State, state_of
 from test_fill import distance, picture
 from test_strokes import kinds
-from test_ufo import draw, result
+from test_ufo import draw, result, surveyed
 
 WEIGHTS = (100, 400, 900)
 
@@ -204,9 +203,7 @@ def test_output_fills_a_copy_of_every_master(place, family):
 
 
 def test_a_glyph_drawn_meanwhile_in_one_master_lands_in_none(family):
-    (host,) = Designspace(family).hosts
-    host.survey()
-    host.begin()
+    host = surveyed(family)
     draw(family.with_name("W900.ufo"), "uni6E05", ord("清"))
     results = {"uni6E05": result("清"), "uni6850": result("桐")}
     for each in results.values():

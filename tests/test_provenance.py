@@ -10,11 +10,10 @@ from test_ufo import result
 
 @pytest.fixture
 def glyph():
-    made, glyph = result("清"), Glyph("qing")
+    made = result("清")
     bowl = pb.Contour(coordinates=[9, 9, 50, 9, 90, 40, 90, 90, 9, 90], types=[0, 2, 2, 0, 0])
     made.glyph.drawings[0].contours.append(bowl)
-    fill_glyph(glyph, made, placeholder=False, add_anchor=Glyph.appendAnchor)
-    return glyph
+    return fill_glyph(None, "qing", made)
 
 
 def test_the_stored_hash_never_changes(glyph):

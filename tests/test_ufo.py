@@ -11,7 +11,7 @@ from ufoLib2 import Font
 from conftest import files
 from glyphfill.errors import FontError
 from glyphfill.fonts import ufo as writing
-from glyphfill.fonts.ufo import UfoFolder
+from glyphfill.fonts.opening import Source
 from glyphfill.provenance import KEY, Result, State
 from glyphfill.v1 import glyphfill_pb2 as pb
 
@@ -22,11 +22,17 @@ def result(char):
     return Result(char, glyph, "test", 0, "sc", [{}])
 
 
-def surveyed(path):
-    folder = UfoFolder(path)
-    folder.survey()
-    folder.begin()
-    return folder
+class surveyed:
+    """A font at the start of a fill."""
+
+    def __init__(self, path, output=None):
+        (self.family,) = Source(path, output).families
+        self.family.look()
+        self.font = self.family.survey()
+        self.family.store.begin()
+
+    def insert(self, results):
+        return self.family.insert(self.font, results)
 
 
 def draw(path, name, code=None, sketch=True):
@@ -117,7 +123,7 @@ def test_an_unlisted_drawing_is_not_overwritten_but_our_own_orphan_is(ufo):
 def test_an_unencoded_glyph_keeps_its_name_and_generated_ones_are_no_references(ufo):
     draw(ufo, "uni6E05")
     surveyed(ufo).insert({"uni6850": result("桐")})
-    found = UfoFolder(ufo).survey()
+    found = surveyed(ufo).font
     assert (found.name_for("清"), found.name_for("𠮷")) == ("uni6E05.1", "u20BB7")
     assert found.state("桐") is State.GENERATED
     assert "桐" not in found.references
@@ -126,9 +132,7 @@ def test_an_unencoded_glyph_keeps_its_name_and_generated_ones_are_no_references(
 def test_a_copy_of_a_locked_font_is_writable_and_as_private(ufo, tmp_path):
     for each in (ufo, *ufo.rglob("*")):
         each.chmod(0o500 if each.is_dir() else 0o400)
-    folder = UfoFolder(ufo, copy := tmp_path / "Copy.ufo")
-    folder.survey()
-    folder.begin()
+    folder = surveyed(ufo, copy := tmp_path / "Copy.ufo")
     assert folder.insert({"uni6850": result("桐")}) == {"uni6850"}
     assert {each.stat().st_mode & 0o677 for each in (copy, *copy.rglob("*"))} == {0o600}
 

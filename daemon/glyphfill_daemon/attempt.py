@@ -1,6 +1,6 @@
 """One try at some glyphs in the leading master: plan, draft, lay out, settle, finish, check."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
@@ -24,6 +24,10 @@ class Manner:
     seed: int = 0
     sampling: Sampling = field(default_factory=Sampling)
     outlines: Outlines = Outlines.AUTO
+    corrected: Sequence[Part] = ()  # oldest first
+
+    def plan(self, kit: Kit, tree: Part, avoid: Collection[Part] = ()) -> list[Step]:
+        return kit.style.planner.plan(tree, self.outlines, avoid, self.seed, self.corrected)
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,8 @@ def attempt(
     trees, chances, plans, shown = [style.parts(char) for char in chars], [], [], []
     for tree, tried in zip(trees, earlier, strict=True):
         chances.append(Random(f"{manner.seed} {tree.char} {len(tried)}"))
-        avoid = {part for each in tried for part in each.suspects()}
-        plans.append(style.planner.plan(tree, manner.outlines, avoid, manner.seed))
+        avoid = {part for each in tried for part in each.suspects()} - {*manner.corrected}
+        plans.append(manner.plan(kit, tree, avoid))
         shown.append(style.selector.by_component(tree, chances[-1]))
     seen = torch.stack([kit.seen(each) for each in shown])
     contents = [style.content(char) for char in chars]
@@ -73,7 +77,7 @@ def attempt(
             images[index] = np.minimum(own + to_trace[index], 1)
 
     attempts = []
-    for i, verdict in enumerate(kit.check(chars, images)):
+    for i, verdict in enumerate(kit.check(chars, images, corrected=manner.corrected)):
         ink, doubt = (float(image.sum()) for image in settled[i])
         attempts.append(
             Attempt(plans[i], drafts[i], to_trace.get(i), doubt / max(ink, 1), verdict, shown[i])

@@ -37,6 +37,7 @@ class Glyph:
     confidence: float = 0
     references: Sequence[str] = ()
     fault: Fault | None = None
+    sources: Sequence[str] = ()  # the references that gave it ink, the largest share first
 
 
 def draw(kit: Kit, chars: Sequence[str], manner: Manner) -> list[Glyph]:
@@ -67,10 +68,11 @@ def _outlined(kit: Kit, char: str, made: Attempt) -> Glyph:
         masters[number] = Drawn(contours, anchoring.place(draft))
         if number != kit.lead:
             verdicts += kit.check(char, [draft.render()[0]], number)
-    used = {*made.shown, *(step.source.char for step in made.plan if step.source)}
+    by_size = sorted(made.plan, key=lambda step: -step.target.length)
+    sources = list(dict.fromkeys(step.source.char for step in by_size if step.source))
     confidence, fault = _judged(verdicts)
     confidence = min(confidence, 1 - (1 - DOUBTFUL_BELOW) * made.doubt / UNCOVERED)
-    return Glyph(char, masters, confidence, sorted(used), fault)
+    return Glyph(char, masters, confidence, sorted({*made.shown, *sources}), fault, sources)
 
 
 def _judged(verdicts: list[Verdict]) -> tuple[float, Fault | None]:
@@ -94,4 +96,4 @@ def complete(kit: Kit, char: str, drawn: Sequence[Drawings]) -> Glyph:
         verdicts += kit.check(char, [outline.render()], number)
         likeness, used = min(likeness, alike), used | twins
     confidence, fault = _judged(verdicts)
-    return Glyph(char, masters, min(confidence, likeness), sorted(used), fault)
+    return Glyph(char, masters, min(confidence, likeness), sorted(used), fault, [char])

@@ -1,8 +1,8 @@
 """All that is prepared once for a font's references in one script, and then kept warm."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -70,27 +70,41 @@ class Kit:
         frames: list[Frame],
         region: Region,
         studied: list[Studied],
+        earlier: "Kit | None" = None,
     ) -> None:
+        """The standard of the check is kept from an earlier kit of nearly the same references."""
         references, readings, tokens = zip(*studied, strict=True)
         self.models, self.lead = models, _lead(frames)
         self.style = Style(references, frames[self.lead], region)
+        self.frames, self.studied = frames, dict(zip(self.style.references, studied, strict=True))
         self.tokens = dict(zip(self.style.references, tokens, strict=True))
         self.masters = masters = [Master(*m, self.style) for m in zip(drawn, frames, strict=True)]
         self.anchoring = Anchoring.of(masters)
         self.twins = cache(lambda number: Twins(masters[number]))
         trees = [each.parts for each in references]
-        self.judges = [
-            Judge(trees, readings) if number == self.lead else self._judge(number, trees)
-            for number in range(len(masters))
+        lead = Judge(trees, readings, earlier.judges[self.lead].limit if earlier else None)
+        self.judges: list[Judge] = [
+            lead if n == self.lead else earlier.judges[n] if earlier else self._judge(n, trees)
+            for n in range(len(masters))
         ]
 
     def check(
-        self, chars: Sequence[str], images: Sequence[Array], master: int | None = None
+        self,
+        chars: Sequence[str],
+        images: Sequence[Array],
+        master: int | None = None,
+        corrected: Collection[Part] = (),
     ) -> list[Verdict]:
         """Whether each image, on the canvas of a master or else the lead, is its character."""
         master = self.lead if master is None else master
         readings = self._read(chars, images, master)
-        return list(map(self.judges[master].verdict, map(self.style.parts, chars), readings))
+        return list(
+            map(
+                partial(self.judges[master].verdict, corrected=corrected),
+                map(self.style.parts, chars),
+                readings,
+            )
+        )
 
     def _judge(self, master: int, trees: list[Part]) -> Judge:
         some = trees[:: len(trees) // _SAMPLE + 1]

@@ -1,6 +1,7 @@
 """Fill a font's missing Han and Hangul glyphs in the designer's style."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 from glyphfill.errors import DaemonError, FontError, GlyphfillError, InputError, LimitError
@@ -25,6 +26,7 @@ def fill(
     chars: Iterable[str] | None = None,
     *,
     charset: str | None = None,
+    references: Iterable[str] | None = None,
     region: str | None = None,
     outlines: str = "auto",
     seed: int = 0,
@@ -35,13 +37,33 @@ def fill(
     """Fill missing glyphs of an open fontParts font, without saving it.
 
     With neither `chars` nor `charset`, fills the font's encoded glyphs that are still empty.
+    `references` limits the style to the glyphs of those characters.
     An exception raised by `progress` cancels the job, and the glyphs made so far stay.
     """
     # Importing the package must not load gRPC: its errors and charsets are used without it.
     from glyphfill import job
+    from glyphfill.editors.desk import Desk
+    from glyphfill.editors.font_parts import FontParts
+    from glyphfill.family import Family
     from glyphfill.fonts.open_font import OpenFont
+    from glyphfill.fonts.store import Master
+    from glyphfill.ledger import Ledger
+    from glyphfill.request import Request
 
-    text = None if chars is None else "".join(chars)
-    sets = [] if charset is None else [charset]
-    request = job.Request.of(text, sets, region, seed, steps, dry_run, outlines)
-    return job.run(OpenFont(font), request, progress)
+    if not hasattr(font, "defaultLayer") or not hasattr(font, "getCharacterMapping"):
+        raise InputError(
+            f"Expected an open fontParts font, not {type(font).__name__}. "
+            "Open one with fontParts.world.OpenFont(path)."
+        )
+    request = Request.of(
+        None if chars is None else "".join(chars),
+        [] if charset is None else [charset],
+        references=None if references is None else "".join(references),
+        region=region,
+        seed=seed,
+        steps=steps,
+        outlines=outlines,
+        dry_run=dry_run,
+    )
+    family = Family(OpenFont(Desk(FontParts(font)), [Master("Regular")]))
+    return job.run(family, Ledger(Path(font.path) if font.path else None), request, progress)

@@ -5,6 +5,8 @@ import logging
 import signal
 import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from functools import partial
 from importlib.metadata import version
@@ -14,12 +16,14 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from glyphfill import charsets, client, job
+from glyphfill import charsets, client, job, review, summary
 from glyphfill.errors import GlyphfillError, InputError
-from glyphfill.fonts.designspace import SUFFIX, Designspace
-from glyphfill.fonts.ufo import UfoFolder
-from glyphfill.summary import progress_bar, summary
-from glyphfill.wanted import read_text
+from glyphfill.fonts.opening import COMPILED, SOURCES, Source, filling
+from glyphfill.ledger import Ledger
+from glyphfill.report import Progress, Review, Round
+from glyphfill.request import Request
+from glyphfill.summary import progress_bar
+from glyphfill.wanted import characters, read_text
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -39,41 +43,193 @@ def _options(
     """Fill a font's missing Han and Hangul glyphs in the designer's style."""
 
 
+Font = Annotated[Path, Argument(help=", ".join(SOURCES), readable=False)]
+Chars = Annotated[list[str] | None, Option(help="Text with the characters.")]
+CharsFile = Annotated[list[Path] | None, Option(help="The same, in a UTF-8 file.")]
+Charset = Annotated[list[str] | None, Option(help=", ".join(charsets.NAMES))]
+References = Annotated[str | None, Option(help="Take the style from these characters only.")]
+Region = Annotated[
+    str | None, Option(help="sc, tc, hk, jp or kr. By default, what the references follow.")
+]
+Outlines = Annotated[
+    str, Option(help="strokes: your own contours. trace: a merged trace. auto: by part.")
+]
+Seed = Annotated[int, Option(help="The same seed repeats a result.")]
+Steps = Annotated[int | None, Option(help="Denoising steps.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Only report what would be done.")]
+Json = Annotated[bool, Option("--json", help="Print the report as JSON.")]
+
+_say = partial(print, file=sys.stderr)
+_waiting = partial(_say, "Waiting for another glyphfill command to finish with this font.")
+
+
+def _text(chars: list[str] | None, files: list[Path] | None) -> str | None:
+    texts = [*(chars or []), *map(read_text, files or [])]
+    return "".join(texts) if texts else None
+
+
 @app.command()
 def fill(
-    font: Annotated[Path, Argument(help="A .ufo or a .designspace.", readable=False)],
-    chars: Annotated[list[str] | None, Option(help="Text with the wanted characters.")] = None,
-    chars_file: Annotated[list[Path] | None, Option(help="The same, in a UTF-8 file.")] = None,
-    charset: Annotated[list[str] | None, Option(help=", ".join(charsets.NAMES))] = None,
-    output: Annotated[Path | None, Option(help="Fill a new copy of the font.")] = None,
-    region: Annotated[
-        str | None, Option(help="sc, tc, hk, jp or kr. By default, what the references follow.")
+    font: Annotated[Path, Argument(help=", ".join((*SOURCES, *COMPILED)), readable=False)],
+    chars: Chars = None,
+    chars_file: CharsFile = None,
+    charset: Charset = None,
+    output: Annotated[
+        Path | None, Option(help="Fill a new copy. A .ttf or .otf is an installable font.")
     ] = None,
-    outlines: Annotated[
-        str, Option(help="strokes: your own contours. trace: a merged trace. auto: by part.")
-    ] = "auto",
-    seed: Annotated[int, Option(help="The same seed repeats a result.")] = 0,
-    steps: Annotated[int | None, Option(help="Denoising steps.")] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Only report what would be done.")] = False,
-    as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
+    references: References = None,
+    region: Region = None,
+    outlines: Outlines = "auto",
+    seed: Seed = 0,
+    steps: Steps = None,
+    dry_run: DryRun = False,
+    as_json: Json = False,
 ) -> None:
     """Fill missing glyphs: those named, or else the encoded glyphs that are still empty."""
-    began = time.monotonic()
-    texts = [*(chars or []), *map(read_text, chars_file or [])]
-    text = "".join(texts) if texts else None
-    request = job.Request.of(text, charset or [], region, seed, steps, dry_run, outlines)
-    opened = (Designspace if font.suffix.lower() == SUFFIX else UfoFolder)(font, output)
-    waiting = partial(print, "Waiting for another fill of this font.", file=sys.stderr)
+    began, name = time.monotonic(), output or font
+    request = Request.of(
+        _text(chars, chars_file),
+        charset or [],
+        references=references,
+        region=region,
+        seed=seed,
+        steps=steps,
+        outlines=outlines,
+        dry_run=dry_run,
+    )
     try:
-        with opened.turn(waiting), progress_bar() as progress:
-            report, *others = [job.run(host, request, progress) for host in opened.hosts]
+        with filling(font, output, dry_run, _waiting) as source, progress_bar() as progress:
+            families = zip(source.families, source.ledgers, strict=True)
+            report, *others = [job.run(*each, request, progress) for each in families]
     except KeyboardInterrupt:
-        print(f"Stopped. Glyphs filled so far are kept in {output or font}.", file=sys.stderr)
+        _say(f"Stopped. Glyphs filled so far are kept in {name}." if name.exists() else "Stopped.")
         raise
     for other in others:
         report.add(other)
-    name, seconds = str(output or font), time.monotonic() - began
-    print(json.dumps(asdict(report)) if as_json else summary(report, name, seconds))
+    seconds = time.monotonic() - began
+    print(json.dumps(asdict(report)) if as_json else summary.of_fill(report, str(name), seconds))
+
+
+@app.command()
+def watch(
+    font: Font,
+    chars: Chars = None,
+    chars_file: CharsFile = None,
+    charset: Charset = None,
+    output: Annotated[Path | None, Option(help="Make a new copy, and watch that.")] = None,
+    references: References = None,
+    region: Region = None,
+    outlines: Outlines = "auto",
+    seed: Seed = 0,
+    steps: Steps = None,
+    dry_run: DryRun = False,
+    as_json: Annotated[bool, Option("--json", help="Print a line of JSON for each round.")] = False,
+) -> None:
+    """Fill, and after each save fill again and spread your corrections. Ctrl-C ends it."""
+    from glyphfill.watch.rounds import Rounds
+    from glyphfill.watch.saves import Saves
+    from glyphfill.watch.watcher import Watcher
+
+    request = Request.of(
+        _text(chars, chars_file),
+        charset or [],
+        references=references,
+        region=region,
+        seed=seed,
+        steps=steps,
+        outlines=outlines,
+        dry_run=dry_run,
+        editing=True,
+    )
+    source = Source.in_place(font, None if dry_run else output)
+    ledgers = [Ledger(None) for _ in source.ledgers] if dry_run else source.ledgers
+    watchers = [Watcher(*each, request) for each in zip(source.families, ledgers, strict=True)]
+    if not dry_run:
+        with source.turn(_waiting):
+            source.families[0].store.begin()
+
+    def tell(outcome: Round) -> None:
+        print(json.dumps(asdict(outcome)) if as_json else summary.of_round(outcome, dry_run))
+        sys.stdout.flush()
+
+    @contextmanager
+    def turn() -> Iterator[Callable[[Progress], None]]:
+        with source.turn(_waiting), progress_bar() as progress:
+            yield progress
+
+    with Saves([place.path for place in source.places]) as saves, suppress(KeyboardInterrupt):
+        _say(f"Watching {source.place.goal}. Press Ctrl-C to stop.")
+        Rounds(watchers, saves, turn, tell, lambda error: _say(f"glyphfill: {error}")).forever()
+
+
+@app.command()
+def accept(
+    font: Font, chars: Chars = None, chars_file: CharsFile = None, as_json: Json = False
+) -> None:
+    """Make generated glyphs your own: those named, or else all but the doubtful."""
+    named, source = characters(_text(chars, chars_file), ()), Source.in_place(font)
+    with source.turn(_waiting):
+        _print_review("Accepted", [review.accept(each, named) for each in source.families], as_json)
+
+
+@app.command()
+def remove(
+    font: Font, chars: Chars = None, chars_file: CharsFile = None, as_json: Json = False
+) -> None:
+    """Take back generated glyphs that you have not touched: those named, or else all."""
+    named, source = characters(_text(chars, chars_file), ()), Source.in_place(font)
+    with source.turn(_waiting):
+        families = zip(source.families, source.ledgers, strict=True)
+        _print_review("Removed", [review.remove(*each, named) for each in families], as_json)
+
+
+def _print_review(verb: str, reviews: list[Review], as_json: bool) -> None:
+    whole = Review(
+        list(dict.fromkeys(char for each in reviews for char in each.changed)),
+        list(dict.fromkeys(skip for each in reviews for skip in each.skipped)),
+    )
+    print(json.dumps(asdict(whole)) if as_json else summary.of_review(verb, whole))
+
+
+@app.command()
+def suggest(
+    font: Font,
+    chars: Chars = None,
+    chars_file: CharsFile = None,
+    charset: Charset = None,
+    count: Annotated[int, Option(min=1, help="How many to suggest.")] = 20,
+    as_json: Json = False,
+) -> None:
+    """Name the characters to draw next: those that cover most of what is still missing."""
+    from glyphfill.suggest import suggest
+
+    wanted, family = characters(_text(chars, chars_file), charset or []), Source(font).families[0]
+    family.look()
+    found = suggest(family.survey(), wanted, count)
+    print(json.dumps(asdict(found)) if as_json else summary.of_suggestions(found))
+
+
+@app.command()
+def proof(
+    font: Font,
+    output: Annotated[Path, Option(help="An .html or a .pdf.")],
+    text: Annotated[Path | None, Option(help="A UTF-8 file of running text to set.")] = None,
+) -> None:
+    """Write a sheet of the generated glyphs, beside the references that they came from."""
+    from glyphfill.proof.sheet import write
+
+    print(write(Source(font), output, None if text is None else read_text(text)))
+
+
+@app.command()
+def install(
+    editor: Annotated[str, Argument(help="robofont, glyphs or fontforge.")],
+    to: Annotated[Path | None, Option(help="Another folder than the editor's own.")] = None,
+) -> None:
+    """Add glyphfill's commands to an editor's menu."""
+    from glyphfill.install import install
+
+    print(install(editor, to))
 
 
 @app.command()

@@ -1,7 +1,10 @@
-"""Between font objects and the contract's drawings. ufoLib2's and fontParts' glyphs both fit."""
+"""Between glyphs and the contract's drawings."""
 
 import hashlib
+from array import array
+from itertools import chain
 from typing import Any
+from zlib import crc32
 
 from fontTools.pens.basePen import BasePen, MissingComponentError
 from fontTools.qu2cu import quadratic_to_curves
@@ -10,6 +13,7 @@ from glyphfill import limits
 from glyphfill.v1 import glyphfill_pb2 as pb
 
 VERTICAL_ORIGIN = "public.verticalOrigin"
+BASES = "org.glyphfill.bases"  # of a glyph that its host has flattened for us; never stored
 _TIDY_UNITS = 0.8
 _DEEPEST = 32  # components within components
 
@@ -86,15 +90,19 @@ def read(glyph: Any, layer: Any, tidy: bool = False) -> pb.Drawing | None:
     )
 
 
+def bases(glyph: Any) -> list[str]:
+    return [*(each.baseGlyph for each in glyph.components), *glyph.lib.get(BASES, ())]
+
+
 def is_plain(glyph: Any) -> bool:
     """Whether `read` gives the glyph point for point."""
     kinds = {point.type for contour in glyph for point in contour.points}
     return not glyph.components and not kinds & {"move", "qcurve"}
 
 
-def structure(drawing: pb.Drawing | None) -> int:
+def structure(drawing: pb.Drawing) -> int:
     """A hash of the kinds of points. It is never stored."""
-    return hash(tuple(tuple(each.types) for each in drawing.contours)) if drawing else 0
+    return hash(tuple(tuple(each.types) for each in drawing.contours))
 
 
 def write(drawing: pb.Drawing, glyph: Any) -> None:
@@ -124,6 +132,12 @@ def _points(contour: pb.Contour) -> list[Point]:
 
 def count_points(drawing: pb.Drawing) -> int:
     return sum(len(contour.types) for contour in drawing.contours)
+
+
+def checksums(drawing: pb.Drawing) -> str:
+    """Of each contour's points, in any order. Ledgers store them."""
+    rings = (array("f", chain(*sorted(_points(contour)))) for contour in drawing.contours)
+    return " ".join(f"{crc32(ring) & 0xFFFFFF:06x}" for ring in rings)
 
 
 def fingerprint(drawing: pb.Drawing) -> str:

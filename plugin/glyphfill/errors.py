@@ -17,5 +17,9 @@ class FontError(GlyphfillError):
     """The font cannot be read or written."""
 
 
+class UnsettledError(FontError):
+    """The font is damaged or keeps changing, as it does while an editor saves it."""
+
+
 class DaemonError(GlyphfillError):
     """The daemon did not start, or stopped during the job."""

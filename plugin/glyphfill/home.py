@@ -26,8 +26,20 @@ def paths() -> dict[str, str]:
 
 def folder() -> Path:
     """The private folder of the socket, the locks and the log."""
-    home = paths().get("GLYPHFILL_HOME") or platformdirs.user_state_dir("glyphfill")
-    return _private(Path(home, "run"))
+    return _private(_root() / "run")
+
+
+def ledgers() -> Path:
+    return _private(_root() / "fonts")
+
+
+def key(path: Path) -> str:
+    """Stands for a path in a file name."""
+    return hashlib.sha256(bytes(path)).hexdigest()[:16]
+
+
+def _root() -> Path:
+    return Path(paths().get("GLYPHFILL_HOME") or platformdirs.user_state_dir("glyphfill"))
 
 
 def _private(path: Path) -> Path:
@@ -54,7 +66,7 @@ def socket_path() -> Path | None:
     if len(bytes(path)) <= _LONGEST_SOCKET:
         return path
     short = Path(tempfile.gettempdir(), f"glyphfill-{os.getuid()}")
-    return _private(short) / hashlib.sha256(bytes(path)).hexdigest()[:16]
+    return _private(short) / key(path)
 
 
 def log_path() -> Path:

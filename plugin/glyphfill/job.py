@@ -1,179 +1,192 @@
 """One fill, from any kind of font to the daemon and back."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from functools import cache
-from typing import Protocol
+from dataclasses import dataclass, field, replace
 
-from glyphfill import charsets, client, drawing, limits
+from glyphfill import charsets, client, drawing
 from glyphfill.errors import InputError
-from glyphfill.options import Outlines
+from glyphfill.family import Family
+from glyphfill.ledger import Change, Ledger
 from glyphfill.provenance import Result, State
 from glyphfill.report import Filled, Progress, Report, Skipped
+from glyphfill.request import Request
 from glyphfill.survey import Survey
 from glyphfill.v1 import glyphfill_pb2 as pb
-from glyphfill.wanted import characters
 
+OnProgress = Callable[[Progress], object] | None
+
+TOUCHED = "changed in the font during the fill"
+DELETED = "deleted by you; name it to have it back"
+PRESENT = {State.DRAWN: "already drawn", State.GENERATED: "already filled"}
 _BATCH_S = 2.0
-_PRESENT = {State.DRAWN: "already drawn", State.GENERATED: "already filled"}
-_TOUCHED = "changed in the font during the fill"
+_WRITING = 0.2  # the most of the time that may go to rewriting a font that is one large file
 
 
-class Host(Protocol):
-    """A font that can be filled."""
-
-    def survey(self) -> Survey: ...
-
-    def begin(self) -> None:
-        """The daemon has accepted the job. Nothing is written before this."""
-
-    def insert(self, results: dict[str, Result]) -> set[str]:
-        """Fill glyphs by name, and return the names of those that were still free to fill."""
+def run(family: Family, ledger: Ledger, request: Request, progress: OnProgress = None) -> Report:
+    family.look()
+    job = Job(family, ledger, request, progress)
+    deleted = set(ledger.read().deleted) - request.named
+    job.draw(job.missing(deleted))
+    return job.report
 
 
-@dataclass(frozen=True)
-class Request:
-    """What the user asks for, checked."""
-
-    wanted: list[str] | None
-    companions: str
-    region: str
-    seed: int
-    steps: int
-    dry_run: bool
-    outlines: Outlines
-
-    @classmethod
-    def of(
-        cls,
-        chars: str | None,
-        sets: Sequence[str],
-        region: str | None,
-        seed: int,
-        steps: int | None,
-        dry_run: bool,
-        outlines: str,
-    ) -> "Request":
-        if not 0 <= seed < 2**63:
-            raise InputError("The seed must be a whole number from 0 to 2**63 - 1.")
-        if steps is not None and not 1 <= steps <= limits.STEPS:
-            raise InputError(f"The steps must be a whole number from 1 to {limits.STEPS}.")
-        return cls(
-            characters(chars, sets),
-            "".join(dict.fromkeys("".join(map(charsets.companions, sets)))),
-            "" if region is None else charsets.region_named(region),
-            seed,
-            steps or 0,
-            dry_run,
-            Outlines.named(outlines),
-        )
+def by_seed(font: Survey, chars: Iterable[str]) -> dict[int, list[str]]:
+    groups = defaultdict(list)
+    for char in chars:
+        groups[int(font.slots[char].record.get("seed", 0))].append(char)
+    return groups
 
 
-def run(host: Host, request: Request, progress: Callable[[Progress], object] | None) -> Report:
-    font = host.survey()
-    if not font.references:
-        raise InputError(
-            "The font has no Han or Hangul glyph to take a style from. Draw a few, with closed "
-            "contours and Unicode values, in the default layer."
-        )
-    report = Report(dry_run=request.dry_run)
-    report.left_to_draw = "".join(c for c in request.companions if font.state(c) is State.MISSING)
-    names = _targets(font, request.wanted, report)
-    job = pb.Job(
-        code_points=map(ord, names),
-        region=request.region,
-        seed=request.seed,
-        steps=request.steps,
-        dry_run=request.dry_run,
-        outlines=request.outlines,
-    )
-    references = (pb.Reference(code_point=ord(c), drawings=d) for c, d in font.references.items())
-    with client.connect() as daemon, closing(daemon.fill(job, references)) as events:
-        _receive(events, _Writer(host, font, names, request, report), progress)
-    return report
+@dataclass
+class Job:
+    """Draws from the font as it was at the family's last look."""
 
+    family: Family
+    ledger: Ledger
+    request: Request
+    progress: OnProgress = None
+    report: Report = field(default_factory=Report)
 
-def _targets(font: Survey, wanted: list[str] | None, report: Report) -> dict[str, str]:
-    """The glyph name of each character that is still to fill."""
-    if wanted is None:
-        empty = (char for char, slot in font.slots.items() if slot.state is State.MISSING)
-        wanted = sorted(char for char in empty if not charsets.is_blank(char))
-    names: dict[str, str] = {}
-    claimed: set[str] = set()
-    for char in wanted:
-        name = font.name_for(char)
-        if reason := _PRESENT.get(font.state(char)) or font.hindrances.get(name):
-            report.skipped.append(Skipped(char, reason))
-        elif name in claimed and charsets.script_of(char):
-            report.skipped.append(Skipped(char, "shares its glyph with another character"))
-        else:
-            names[char] = name
-            if charsets.script_of(char):
+    def __post_init__(self) -> None:
+        self.font = font = self.family.survey()
+        chosen = self.request.references
+        if chosen is not None:
+            font.references = {c: each for c, each in font.references.items() if c in chosen}
+            if not font.references:
+                raise InputError("None of the chosen references is drawn in the font. Name others.")
+        self.family.check_masters(font)
+        self.report.dry_run = self.request.dry_run
+        left = (char for char in self.request.companions if font.state(char) is State.MISSING)
+        self.report.left_to_draw = "".join(left)
+
+    def missing(self, deleted: set[str]) -> list[str]:
+        """The wanted characters that are still to fill. The others are reported as skipped."""
+        font, wanted = self.font, self.request.wanted
+        if wanted is None:
+            empty = (char for char, slot in font.slots.items() if slot.state is State.MISSING)
+            wanted = sorted(char for char in empty if not charsets.is_blank(char))
+        found, claimed = [], set()
+        for char in wanted:
+            name = font.name_for(char)
+            reason = PRESENT.get(font.state(char)) or font.hindrances.get(name)
+            if not reason and char in deleted:
+                reason = DELETED
+            if not reason and charsets.script_of(char):
+                reason = "shares its glyph with another character" if name in claimed else None
                 claimed.add(name)
-    return names
+            if reason:
+                self.report.skipped.append(Skipped(char, reason))
+            else:
+                found.append(char)
+        return found
+
+    def draw(
+        self, chars: Sequence[str], seed: int | None = None, news: Sequence[Change] = ()
+    ) -> None:
+        """With `news`, the characters are generated ones, to be replaced only by better."""
+        font, notes = self.font, self.ledger.read()
+        request = self.request if seed is None else replace(self.request, seed=seed)
+        job = pb.Job(
+            code_points=map(ord, chars),
+            region=request.region,
+            seed=request.seed,
+            steps=request.steps,
+            dry_run=request.dry_run,
+            outlines=request.outlines,
+            editing=request.editing,
+            corrections=self._changes(notes.corrections),
+            news=self._changes(news),
+            earlier=[_earlier(char, font.slots[char].record) for char in chars if news],
+        )
+        references = (
+            pb.Reference(code_point=ord(c), drawings=d) for c, d in font.references.items()
+        )
+        with client.connect() as daemon, closing(daemon.fill(job, references)) as events:
+            _Writer(self, request.seed, bool(news)).receive(events)
+
+    def _changes(self, changes: Iterable[Change]) -> list[pb.Change]:
+        return [
+            pb.Change(code_point=ord(each.char), master=each.master, coordinates=each.coordinates)
+            for each in changes
+            if each.char in self.font.references and each.master < self.font.masters
+        ]
+
+
+def _earlier(char: str, record: Mapping[str, object]) -> pb.Earlier:
+    sources = map(ord, str(record.get("sources", "")))
+    return pb.Earlier(code_point=ord(char), sources=sources, doubtful=bool(record.get("doubtful")))
+
+
+def _checksums(glyph: pb.Glyph) -> list[str]:
+    return list(map(drawing.checksums, glyph.drawings))
 
 
 class _Writer:
     """Lands glyphs in batches, so that an interrupted fill keeps what it made."""
 
-    def __init__(
-        self, host: Host, font: Survey, names: dict[str, str], request: Request, report: Report
-    ) -> None:
-        self.host, self.names, self.request, self.report = host, names, request, report
-        self.model, self.due = "", 0.0
+    def __init__(self, job: Job, seed: int, revising: bool) -> None:
+        self.job, self.font, self.report = job, job.font, job.report
+        self.seed, self.revising, self.model, self.due = seed, revising, "", 0.0
         self.waiting: dict[str, Result] = {}
-        self.hashes = cache(lambda code: list(map(drawing.fingerprint, font.references[chr(code)])))
 
-    def start(self, started: pb.Started) -> None:
+    def receive(self, events: Iterable[pb.FillEvent]) -> None:
+        try:
+            for event in events:
+                match event.WhichOneof("event"):
+                    case "started":
+                        self._start(event.started)
+                    case "glyph":
+                        self._add(event.glyph)
+                    case "skip" if not self.revising:
+                        skip = event.skip
+                        self.report.skipped.append(Skipped(chr(skip.code_point), skip.reason))
+                    case "progress":
+                        self._advance(event.progress)
+        finally:
+            self._flush()
+
+    def _start(self, started: pb.Started) -> None:
         self.report.region, self.model = started.region, started.model
-        if not self.request.dry_run:
-            self.host.begin()
+        if not self.report.dry_run:
+            self.job.family.store.begin()
 
-    def add(self, glyph: pb.Glyph) -> None:
-        char = chr(glyph.code_point)
-        if self.request.dry_run:
-            self.report.filled.append(Filled(char, self.names[char], None, False))
+    def _add(self, glyph: pb.Glyph) -> None:
+        name = self.font.name_for(char := chr(glyph.code_point))
+        if self.report.dry_run:
+            self.report.filled.append(Filled(char, name, None, False))
             return
-        used = [
-            {f"{code:04X}": self.hashes(code)[master] for code in glyph.references}
-            for master in range(len(glyph.drawings))
-        ]
-        seed, region = self.request.seed, self.report.region
-        self.waiting[self.names[char]] = Result(char, glyph, self.model, seed, region, used)
+        hashes = {f"{code:04X}": self.font.hashes(chr(code)) for code in glyph.references}
+        used = [{code: each[n] for code, each in hashes.items()} for n in range(self.font.masters)]
+        self.waiting[name] = Result(char, glyph, self.model, self.seed, self.report.region, used)
+
+    def _advance(self, now: pb.Progress) -> None:
         if time.monotonic() >= self.due:
-            self.flush()
+            self._flush()
+        if self.job.progress:
+            drawn = now.stage == pb.Progress.STAGE_DRAWING
+            self.job.progress(Progress("drawing" if drawn else "studying", now.done, now.total))
 
-    def flush(self) -> None:
-        batch, self.waiting = self.waiting, {}
-        landed = self.host.insert(batch) if batch else set()
+    def _flush(self) -> None:
+        batch, self.waiting, began = self.waiting, {}, time.monotonic()
+        if not batch:
+            return
+        landed, new = self.job.family.insert(self.font, batch), []
         for name, result in batch.items():
-            if name in landed:
-                glyph, confidence = result.glyph, round(result.glyph.confidence, 2)
-                filled = Filled(result.char, name, confidence, glyph.doubtful, glyph.fault or None)
-                self.report.filled.append(filled)
-            else:
-                self.report.skipped.append(Skipped(result.char, _TOUCHED))
-        self.due = time.monotonic() + _BATCH_S
-
-
-def _receive(
-    events: Iterable[pb.FillEvent], writer: _Writer, progress: Callable[[Progress], object] | None
-) -> None:
-    try:
-        for event in events:
-            match event.WhichOneof("event"):
-                case "started":
-                    writer.start(event.started)
-                case "glyph":
-                    writer.add(event.glyph)
-                case "skip":
-                    skip = event.skip
-                    writer.report.skipped.append(Skipped(chr(skip.code_point), skip.reason))
-                case "progress" if progress:
-                    now = event.progress
-                    drawn = now.stage == pb.Progress.STAGE_DRAWING
-                    progress(Progress("drawing" if drawn else "studying", now.done, now.total))
-    finally:
-        writer.flush()
+            char, glyph = result.char, result.glyph
+            if name not in landed:
+                self.report.skipped.append(Skipped(char, TOUCHED))
+                continue
+            confidence, fault = round(glyph.confidence, 2), glyph.fault or None
+            self.report.filled.append(Filled(char, name, confidence, glyph.doubtful, fault))
+            if self.font.state(char) is State.MISSING:
+                new.append(char)
+        with self.job.ledger.editing() as notes:
+            notes.land(new)
+            # So that a later watch can tell what the designer has corrected since.
+            if not notes.seen:
+                notes.seen = {c: s.checksums for c, s in self.font.slots.items() if s.reference}
+            notes.seen |= {batch[name].char: _checksums(batch[name].glyph) for name in landed}
+        self.due = time.monotonic() + max(_BATCH_S, (time.monotonic() - began) / _WRITING)

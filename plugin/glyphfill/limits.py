@@ -7,6 +7,7 @@ POINTS = 100_000_000
 POINTS_IN_GLYPH = 30_000  # FreeType counts points in 16 bits
 CHARACTERS = 200_000
 TEXT_BYTES = 64 << 20
+ARCHIVE_BYTES = 4 << 30
 MASTERS = 64
 STEPS = 100
 COORDINATE = 1_000_000
@@ -19,6 +20,10 @@ def check(count: float, limit: int, what: str, remedy: str) -> None:
 
 def check_characters(count: int) -> None:
     check(count, CHARACTERS, "different characters", "Ask for them in several runs.")
+
+
+def check_archive(size: int) -> None:
+    check(size, ARCHIVE_BYTES, "bytes in the zipped font", "Unzip it, and fill the .ufo.")
 
 
 def check_masters(count: int) -> None:

@@ -1,20 +1,25 @@
-"""Whose glyph is it? What a generated glyph records, and how an edit makes it the designer's."""
+"""Whose glyph is it? What a generated glyph records, and how it is adopted or taken back."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from ufoLib2.objects import Anchor, Glyph
+
 from glyphfill import drawing
+from glyphfill.editors.adapter import (
+    DOUBTFUL_COLOUR,
+    MARK_COLOUR,
+    RECORD,
+    is_our_colour,
+    split_note,
+)
 from glyphfill.v1 import glyphfill_pb2 as pb
 
-KEY = "org.glyphfill.provenance"
+KEY = RECORD
 FORMAT = 1
 MARK = "public.markColor"
-MARK_COLOUR = "0.4,0.75,1,1"
-DOUBTFUL_COLOUR = "1,0.6,0.2,1"
-
-AddAnchor = Callable[[Any, str, int, int], object]  # font libraries differ in this
+_UNDOS = 8
 
 
 class State(Enum):
@@ -33,27 +38,37 @@ class Result:
     seed: int
     region: str
     references: list[dict[str, str]]  # for each master: code point in hex, to fingerprint
-    master: int = 0
 
 
-def state_of(glyph: Any) -> State:
+def record_of(glyph: Glyph) -> dict[str, Any]:
+    record = glyph.lib.get(KEY) or split_note(glyph.note)[1]
+    return record if isinstance(record, dict) and record.get("format") == FORMAT else {}
+
+
+def _hash(glyph: Glyph) -> str | None:
+    found = None if glyph.components else drawing.read(glyph, None)
+    return drawing.fingerprint(found) if found and len(found.contours) == len(glyph) else None
+
+
+def state_of(glyph: Glyph) -> State:
     if not len(glyph) and not glyph.components:
         return State.MISSING
-    record = glyph.lib.get(KEY)
-    if not isinstance(record, dict) or record.get("format") != FORMAT or glyph.components:
-        return State.DRAWN
-    found = drawing.read(glyph, None)
-    closed = found is not None and len(found.contours) == len(glyph)
-    untouched = found and closed and drawing.fingerprint(found) == record.get("hash")
-    return State.GENERATED if untouched else State.DRAWN
+    record = record_of(glyph)
+    ours = [record.get("hash", ""), *record.get("earlier", [])]
+    return State.GENERATED if record and _hash(glyph) in ours else State.DRAWN
 
 
-def fill_glyph(glyph: Any, result: Result, placeholder: bool, add_anchor: AddAnchor) -> None:
-    """Draw into an empty or generated glyph. The designer's anchors, note, guides, image and other
-    lib keys stay."""
-    outline, earlier = result.glyph.drawings[result.master], glyph.lib.get(KEY)
-    if not isinstance(earlier, dict) or earlier.get("format") != FORMAT:
-        earlier = {}
+def restamp(glyph: Glyph) -> bool:
+    """Take an outline that we have just written for ours. Returns whether that needed saying."""
+    if state_of(glyph) is not State.DRAWN or not record_of(glyph) or not (found := _hash(glyph)):
+        return False
+    glyph.lib[KEY]["hash"] = found
+    return True
+
+
+def fill_glyph(glyph: Glyph | None, name: str, result: Result, master: int = 0) -> Glyph:
+    """Draw into an absent, empty or generated glyph. All else that the designer put there stays."""
+    outline = result.glyph.drawings[master]
     record = {
         "format": FORMAT,
         "hash": drawing.fingerprint(outline),
@@ -62,37 +77,75 @@ def fill_glyph(glyph: Any, result: Result, placeholder: bool, add_anchor: AddAnc
         "region": result.region,
         "confidence": round(result.glyph.confidence, 2),
         "doubtful": result.glyph.doubtful,
-        "references": result.references[result.master],
+        "references": result.references[master],
+        "sources": "".join(map(chr, result.glyph.sources)),
     }
     if result.glyph.fault:
         record["fault"] = result.glyph.fault
-    if anchors := _place_anchors(glyph, outline, earlier.get("anchors", {}), add_anchor):
-        record["anchors"] = anchors
-    if earlier:
+    if glyph is None:
+        glyph = Glyph(name, unicodes=[ord(result.char)])
+    elif earlier := record_of(glyph):
         record |= {key: earlier[key] for key in earlier.keys() & {"placeholder"}}
-    elif placeholder:
+        if len(glyph):
+            # FontForge's undo brings back an outline without its record.
+            record["earlier"] = [*earlier.get("earlier", []), earlier["hash"]][-_UNDOS:]
+    else:
         replaced = {k: glyph.lib[k] for k in (MARK, drawing.VERTICAL_ORIGIN) if k in glyph.lib}
         record["placeholder"] = {"width": glyph.width, "height": glyph.height, "lib": replaced}
-    else:
-        glyph.unicodes = [ord(result.char)]
+    if anchors := _place_anchors(glyph, outline):
+        record["anchors"] = anchors
+    if not len(glyph) or MARK not in glyph.lib or is_our_colour(glyph.lib[MARK]):
+        glyph.lib[MARK] = DOUBTFUL_COLOUR if result.glyph.doubtful else MARK_COLOUR
     glyph.clearContours()
     drawing.write(outline, glyph)
-    glyph.lib[MARK] = DOUBTFUL_COLOUR if result.glyph.doubtful else MARK_COLOUR
+    _forget(glyph)
     glyph.lib[KEY] = record
+    return glyph
 
 
-def _place_anchors(
-    glyph: Any, outline: pb.Drawing, earlier: dict[str, list[int]], add_anchor: AddAnchor
-) -> dict[str, list[int]]:
-    """An anchor that the glyph has is the designer's, unless it lies where a fill put it."""
+def _forget(glyph: Glyph) -> None:
+    glyph.lib.pop(KEY, None)
+    words, noted = split_note(glyph.note)
+    if noted:
+        glyph.note = words or None
+
+
+def _is_ours(anchor: Anchor, glyph: Glyph) -> bool:
+    """An anchor is the designer's, unless it lies where a fill put it."""
+    return [anchor.x, anchor.y] == list(record_of(glyph).get("anchors", {}).get(anchor.name, []))
+
+
+def _place_anchors(glyph: Glyph, outline: pb.Drawing) -> dict[str, list[int]]:
     present, placed = {anchor.name: anchor for anchor in glyph.anchors}, {}
     for new in outline.anchors:
         old, (x, y) = present.get(new.name), (round(new.x), round(new.y))
         if old is None:
-            add_anchor(glyph, new.name, x, y)
-        elif [old.x, old.y] == list(earlier.get(new.name, [])):
+            glyph.appendAnchor(Anchor(x, y, new.name))
+        elif _is_ours(old, glyph):
             old.x, old.y = x, y
         else:
             continue
         placed[new.name] = [x, y]
     return placed
+
+
+def adopt(glyph: Glyph) -> Glyph:
+    _forget(glyph)
+    if is_our_colour(glyph.lib.get(MARK)):
+        del glyph.lib[MARK]
+    return glyph
+
+
+def take_back(glyph: Glyph) -> Glyph | None:
+    """The placeholder again. None if there was none, and the designer has added nothing."""
+    placeholder = record_of(glyph).get("placeholder")
+    glyph.anchors = [anchor for anchor in glyph.anchors if not _is_ours(anchor, glyph)]
+    glyph.clearContours()
+    glyph.lib.pop(drawing.VERTICAL_ORIGIN, None)
+    adopt(glyph)
+    if placeholder:
+        glyph.width, glyph.height = placeholder["width"], placeholder["height"]
+        glyph.lib = placeholder["lib"] | glyph.lib
+        return glyph
+    bare = Glyph(glyph.name, glyph.width, glyph.height, glyph.unicodes[:1])
+    return None if glyph == bare else glyph

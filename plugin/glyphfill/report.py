@@ -42,3 +42,38 @@ class Progress:
     stage: Literal["studying", "drawing"]
     done: int
     total: int
+
+
+@dataclass
+class Review:
+    """What `accept` or `remove` did."""
+
+    changed: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+@dataclass
+class Round:
+    """What a watch did about one save."""
+
+    region: str = ""
+    filled: list[Filled] = field(default_factory=list)
+    redrawn: list[Filled] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    deleted: list[str] = field(default_factory=list)  # by the designer, and so left missing
+    dropped: list[str] = field(default_factory=list)  # by a stale editor, and so filled again
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    char: str
+    gain: float
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """Shares of the wanted characters' components that references cover, from 0 to 1."""
+
+    before: float
+    after: float
+    suggested: list[Suggestion]

@@ -1,4 +1,4 @@
-"""A fill's progress and report, for a terminal."""
+"""Progress and reports, in words."""
 
 import sys
 from collections import defaultdict
@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich import progress as bars
 from rich.console import Console
 
-from glyphfill.report import Progress, Report
+from glyphfill.report import Filled, Progress, Report, Review, Round, Skipped, Suggestions
 
 _STAGES = {"studying": "Studying references", "drawing": "Drawing glyphs"}
 _REGIONS = {"sc": "China", "tc": "Taiwan", "hk": "Hong Kong", "jp": "Japan", "kr": "Korea"}
@@ -51,30 +51,78 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
         yield show
 
 
-def summary(report: Report, font: str, seconds: float) -> str:
-    count = len(report.filled)
-    glyphs = f"{count:,} glyph{'' if count == 1 else 's'} in {font}"
-    lines = [
-        f"Would fill {glyphs}." if report.dry_run else f"Filled {glyphs} in {seconds:.0f} s.",
-        f"Region: {report.region} ({_REGIONS[report.region]}). --region chooses another.",
-    ]
-    doubtful = defaultdict(list)
-    for glyph in report.filled:
-        if glyph.doubtful:
-            doubtful[_FAULTS.get(glyph.fault, "parts that your glyphs lack")].append(glyph.char)
-    if count := sum(map(len, doubtful.values())):
-        lines.append(f"Check {count:,} doubtful, marked orange:")
-        lines += [f"  {fault}: {_some(chars)}" for fault, chars in doubtful.items()]
-    skipped = defaultdict(list)
-    for skip in report.skipped:
-        skipped[skip.reason].append(skip.char)
-    lines += [f"Skipped {len(chars):,}, {why}: {_some(chars)}" for why, chars in skipped.items()]
+def of_fill(report: Report, font: str, seconds: float, command_line: bool = True) -> str:
+    glyphs = _count(len(report.filled)) + (f" in {font}" if font else "")
+    lines = [f"Would fill {glyphs}." if report.dry_run else f"Filled {glyphs} in {seconds:.0f} s."]
+    if report.region:
+        hint = " --region chooses another." if command_line else ""
+        lines.append(f"Region: {report.region} ({_REGIONS[report.region]}).{hint}")
+    lines += _doubtful(report.filled) + _skipped(report.skipped)
     if left := list(report.left_to_draw):
         lines.append(f"Yours to draw: {len(left):,} punctuation, kana and symbols: {_some(left)}")
     if not report.filled and not report.skipped:
-        lines.append("Nothing was asked for. Name characters with --chars or --charset.")
+        how = " with --chars or --charset" if command_line else ", or a set"
+        lines.append(f"Nothing was asked for. Name characters{how}.")
     return "\n".join(lines)
 
 
-def _some(chars: list[str]) -> str:
-    return "".join(chars[:_NAMED]) + ("…" if len(chars) > _NAMED else "")
+def of_review(verb: str, review: Review) -> str:
+    return "\n".join([f"{verb} {_count(len(review.changed))}.", *_skipped(review.skipped)])
+
+
+def of_round(outcome: Round, dry_run: bool = False) -> str:
+    said = {
+        "Filling again {}, dropped by a stale editor. Reload the font there": outcome.dropped,
+        "Leaving out {} that you deleted": outcome.deleted,
+        "Redrew {} after your changes": [glyph.char for glyph in outcome.redrawn],
+        "Would fill {}" if dry_run else "Filled {}": [glyph.char for glyph in outcome.filled],
+    }
+    lines = [
+        f"{what.format(_count(len(each)))}: {_some(each)}" for what, each in said.items() if each
+    ]
+    lines += _doubtful(outcome.redrawn + outcome.filled) + _skipped(outcome.skipped)
+    return "\n".join(lines)
+
+
+def of_suggestions(found: Suggestions) -> str:
+    lines, covered = (
+        [f"Your glyphs cover {found.before:.1%} of the wanted components."],
+        found.before,
+    )
+    for each in found.suggested:
+        covered += each.gain
+        lines.append(f"{each.char}  U+{ord(each.char):04X}  +{each.gain:.2%}  {covered:6.1%}")
+    chars = "".join(each.char for each in found.suggested)
+    return "\n".join([*lines, f"Draw next: {chars}" if chars else "Nothing would add to that."])
+
+
+def fault_named(fault: str | None) -> str:
+    return _FAULTS.get(fault, "parts that your glyphs lack")
+
+
+def _count(glyphs: int) -> str:
+    return f"{glyphs:,} glyph{'' if glyphs == 1 else 's'}"
+
+
+def _doubtful(filled: list[Filled]) -> list[str]:
+    doubtful = defaultdict(list)
+    for glyph in filled:
+        if glyph.doubtful:
+            doubtful[fault_named(glyph.fault)].append(glyph.char)
+    lines = [f"  {fault}: {_some(chars)}" for fault, chars in doubtful.items()]
+    count = sum(map(len, doubtful.values()))
+    return [f"Check {count:,} doubtful, marked orange:", *lines] if count else []
+
+
+def _skipped(skips: list[Skipped]) -> list[str]:
+    skipped = defaultdict(list)
+    for skip in skips:
+        skipped[skip.reason].append(skip.char)
+    return [
+        f"Skipped {len(chars):,}, {why}: {_some(chars, _NAMED * (50 if 'doubt' in why else 1))}"
+        for why, chars in skipped.items()
+    ]
+
+
+def _some(chars: list[str], most: int = _NAMED) -> str:
+    return "".join(chars[:most]) + ("…" if len(chars) > most else "")

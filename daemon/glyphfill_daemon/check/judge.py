@@ -1,7 +1,7 @@
 """Decide whether a glyph is the right character, by the standard of the designer's own glyphs."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,28 +33,36 @@ class Verdict:
 
 
 class Judge:
-    def __init__(self, trees: Sequence[Part], readings: Sequence[Array]) -> None:
+    def __init__(
+        self, trees: Sequence[Part], readings: Sequence[Array], limit: float | None = None
+    ) -> None:
         self.drawn: dict[str, list[tuple[str, Array, Array]]] = defaultdict(list)
         for tree, reading in zip(trees, readings, strict=True):
             odds = np.logaddexp.reduce(reading, axis=1)
             for part, places in _components(tree):
                 self.drawn[part.name].append((part.char, places, odds[list(part.members)]))
-        own = [np.logaddexp.reduce(self._odds(*each)) for each in zip(trees, readings, strict=True)]
-        self.limit = max(float(np.quantile(own, 1 - FALSE_ALARMS, method="lower")), LIMIT)
+        if limit is None:
+            own = [np.logaddexp.reduce(self._odds(*e)) for e in zip(trees, readings, strict=True)]
+            limit = max(float(np.quantile(own, 1 - FALSE_ALARMS, method="lower")), LIMIT)
+        self.limit = limit
 
-    def verdict(self, tree: Part, reading: Array) -> Verdict:
-        odds = self._odds(tree, reading)
+    def verdict(self, tree: Part, reading: Array, corrected: Collection[Part] = ()) -> Verdict:
+        """A component that the designer has corrected is the custom, even if it is the only one."""
+        odds = self._odds(tree, reading, {(part.name, part.char) for part in corrected})
         return Verdict(
             float(np.logaddexp.reduce(odds)) - self.limit,
             frozenset(np.flatnonzero(odds > odds.max() - _BLAMED).tolist()),
             Fault(reading[odds.argmax()].argmax()),
         )
 
-    def _odds(self, tree: Part, reading: Array) -> Array:
+    def _odds(
+        self, tree: Part, reading: Array, corrected: Collection[tuple[str, str]] = ()
+    ) -> Array:
         """For each stroke, less what is customary there in other glyphs with the component."""
         custom = np.full(len(reading), ORDINARY)
         for part, places in _components(tree):
             others = [each for each in self.drawn.get(part.name, []) if each[0] != tree.char]
+            others = [each for each in others if (part.name, each[0]) in corrected] or others
             seen = [
                 np.where(cdist(places, theirs) < _SAME_PLACE, odds, ABSENT).max(1)
                 for _, theirs, odds in others[:: len(others) // _MOST_COMPARED + 1]

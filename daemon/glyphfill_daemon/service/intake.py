@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 
@@ -27,7 +26,7 @@ class References:
     def __init__(self, masters: int) -> None:
         self.masters = [Drawings() for _ in range(masters)]
         self.spacings: list[list[Spacing]] = [[] for _ in range(masters)]
-        self.usable: list[str] = []  # drawn in every master, and interpolating
+        self.usable: dict[str, bytes] = {}  # digests of those that interpolate through all masters
 
     def add(self, char: str, drawings: Sequence[pb.Drawing], shapes: list[Outline]) -> None:
         for number, (drawing, shape) in enumerate(zip(drawings, shapes, strict=True)):
@@ -38,16 +37,16 @@ class References:
                 self.spacings[number].append(Spacing.of(drawing))
         first, *others = shapes
         if len(self.drawn(char)) == len(shapes) and all(interpolates(first, o) for o in others):
-            self.usable.append(char)
+            self.usable[char] = self._digest(char)
 
     def drawn(self, char: str) -> list[Outline]:
         return [master.outlines[char] for master in self.masters if char in master.outlines]
 
-    def digest(self, chars: list[str]) -> bytes:
+    def _digest(self, char: str) -> bytes:
         found = hashlib.sha256()
-        for master, char in product(self.masters, chars):
+        for master in self.masters:
             shape, anchors = master.outlines[char], master.anchors[char]
-            found.update(repr((char, [(name, *at) for name, at in anchors.items()])).encode())
+            found.update(repr([(name, *at) for name, at in anchors.items()]).encode())
             found.update(b"".join([shape.points.data, shape.tags.data, shape.ends.data]))
         return found.digest()
 
@@ -92,6 +91,13 @@ def receive(requests: Iterator[pb.FillRequest]) -> Order:
             "None of the font's Han or Hangul glyphs can serve as a reference: they enclose no "
             "ink, or are too rare for the content font. Draw a few common characters."
         )
+    for each in job.earlier:
+        _char(each.code_point)
+    for change in (*job.corrections, *job.news):
+        char = _char(change.code_point)
+        sound = len(change.coordinates) % 2 == 0 and np.isfinite(change.coordinates).all()
+        if change.master >= masters or not sound:
+            raise InputError(f"The change to {char} must be pairs of numbers, in a master.")
     if masters > 1:
         if outlines is Outlines.TRACE:
             raise InputError("Traced masters would not interpolate. Leave out --outlines trace.")

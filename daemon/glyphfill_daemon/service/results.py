@@ -24,6 +24,7 @@ def result(glyph: Glyph, metrics: list[Metrics]) -> pb.FillEvent:
             confidence=glyph.confidence,
             doubtful=glyph.confidence < DOUBTFUL_BELOW,
             references=map(ord, glyph.references),
+            sources=map(ord, glyph.sources),
             fault="" if glyph.fault is None else glyph.fault.name.lower(),
         )
     )

@@ -2,12 +2,12 @@
 
 import logging
 import os
-import threading
-from collections import OrderedDict, defaultdict, deque
-from collections.abc import Callable, Generator, Hashable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Generic, TypeVar
+from itertools import chain
+from typing import TypeVar
 
 import cv2
 import torch
@@ -18,12 +18,14 @@ from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon import engine
 from glyphfill_daemon.attempt import Manner
 from glyphfill_daemon.check.reader import Reader
-from glyphfill_daemon.kit import Kit, Models, Studied, measure, study
+from glyphfill_daemon.kit import Kit, Models, measure, study
 from glyphfill_daemon.models.hardware import best_device
 from glyphfill_daemon.models.sampler import Sampler, Sampling
 from glyphfill_daemon.outlines.metrics import Metrics
+from glyphfill_daemon.revision import News, corrected
 from glyphfill_daemon.service.intake import Order, References
 from glyphfill_daemon.service.results import progress, result, skip
+from glyphfill_daemon.service.warmth import Digests, Recent, Warm, nearly
 from glyphfill_daemon.structure import content
 from glyphfill_daemon.structure.masters import same_points
 from glyphfill_daemon.structure.region import detect_region
@@ -33,27 +35,9 @@ T = TypeVar("T")
 
 _MOST_WORKERS = 4  # more threads only queue for the interpreter
 _WARM_STYLES = 3  # each takes up to 350 MB
+_NO_BETTER = "would be no better"
 
 log = logging.getLogger(__name__)
-
-
-class _Recent(Generic[T]):
-    def __init__(self, size: int) -> None:
-        self.size, self.lock = size, threading.Lock()
-        self.items: OrderedDict[Hashable, T] = OrderedDict()
-
-    def get(self, key: Hashable) -> T | None:
-        with self.lock:
-            if key in self.items:
-                self.items.move_to_end(key)
-            return self.items.get(key)
-
-    def put(self, key: Hashable, item: T) -> T:
-        with self.lock:
-            self.items[key] = item
-            if len(self.items) > self.size:
-                self.items.popitem(last=False)
-        return item
 
 
 class Studio:
@@ -68,8 +52,8 @@ class Studio:
         self.models = Models(self.sampler, Reader(device))
         self.batch = 8 if device.type == "cpu" else 32
         self.pool = ThreadPoolExecutor(self.workers)
-        self.styles: _Recent[Kit] = _Recent(_WARM_STYLES)
-        self.regions: _Recent[Region] = _Recent(64)
+        self.styles: Recent[Warm] = Recent(_WARM_STYLES)
+        self.regions: Recent[tuple[Digests, Region]] = Recent(16)
 
     def fill(self, order: Order) -> Iterator[pb.FillEvent]:
         region = order.region or self._region(order)
@@ -83,19 +67,33 @@ class Studio:
             else:
                 wanted[script_of(char)].append(char)
 
-        sampling = Sampling(steps=order.job.steps or Sampling.steps)
-        manner = Manner(order.job.seed, sampling, order.outlines)
+        job = order.job
+        sampling = Sampling(steps=job.steps or Sampling.steps)
+        earlier = {chr(each.code_point): each for each in job.earlier}
         done, total = 0, sum(map(len, wanted.values()))
         for script, references in order.references.items():
-            if not (chars := wanted[script]):
+            chars, warming = wanted[script], job.editing and not job.code_points
+            if not (chars or (warming and references.usable and not job.dry_run)):
                 continue
-            kit = yield from self.kit(
-                references, chars, region if script is Script.HAN else Region.KR
-            )
+            forms = region if script is Script.HAN else Region.KR
+            changed = {chr(change.code_point) for change in (*job.corrections, *job.news)}
+            kit = yield from self.kit(references, chars, forms, changed, job.editing)
+            manner = Manner(job.seed, sampling, order.outlines, corrected(kit, job.corrections))
             metrics = [Metrics.of(spacings) for spacings in references.spacings]
+            draw, news = partial(_draw, kit, references, manner), News(kit, manner, job.news)
+            concerned = news.concerning([earlier[char] for char in chars if char in earlier])
+            for char in sorted(earlier.keys() & set(chars) - set(concerned)):
+                done += 1
+                yield skip(char, _NO_BETTER)
             yield progress(pb.Progress.STAGE_DRAWING, done, total)
-            for glyphs in self.in_batches(partial(_draw, kit, references, manner), chars):
-                yield from (result(glyph, metrics) for glyph in glyphs)
+            # In twos, because the designer is waiting to see a correction spread.
+            for glyphs in chain(
+                self.in_batches(partial(news.revise, draw, earlier), concerned, 2),
+                self.in_batches(draw, [char for char in chars if char not in earlier]),
+            ):
+                for glyph in glyphs:
+                    kept = glyph.char in earlier and not glyph.masters
+                    yield skip(glyph.char, _NO_BETTER) if kept else result(glyph, metrics)
                 done += len(glyphs)
                 yield progress(pb.Progress.STAGE_DRAWING, done, total)
 
@@ -103,33 +101,56 @@ class Studio:
         han = order.references.get(Script.HAN)
         if han is None or not han.usable:
             return Region.KR
-        key = han.digest(sorted(han.usable))
-        outlines = {char: han.masters[0].outlines[char] for char in han.usable}
-        return self.regions.get(key) or self.regions.put(key, detect_region(outlines))
+        for basis, region in self.regions.newest_first():
+            if basis == han.usable or (order.job.editing and nearly(basis, han.usable)):
+                return region
+        region = detect_region({char: han.masters[0].outlines[char] for char in han.usable})
+        self.regions.put((han.usable, region))
+        return region
 
     def kit(
-        self, references: References, wanted: list[str], region: Region
+        self,
+        references: References,
+        wanted: list[str],
+        region: Region,
+        needed: Collection[str] = (),
+        editing: bool = False,
     ) -> Generator[pb.FillEvent, None, Kit]:
         """Reports progress, and returns the prepared references."""
-        known = sorted({char for char in references.usable if content.glyph_id(char, region)})
-        chars = sorted(working_set(known, wanted, WORKING_SET))
-        key = region, references.digest(chars)
-        if warm := self.styles.get(key):
-            return warm
-        drawn = [master.only(chars) for master in references.masters]
-        frames = measure(drawn, region)
-        studied: list[Studied] = []
-        for some in self.in_batches(partial(study, self.models, drawn, frames, region), chars):
-            studied += some
-            yield progress(pb.Progress.STAGE_STUDYING, len(studied), len(chars))
-        return self.styles.put(key, Kit(self.models, drawn, frames, region, studied))
+        known = {c: d for c, d in sorted(references.usable.items()) if content.glyph_id(c, region)}
+        warm = [each for each in self.styles.newest_first() if each.kit.style.region is region]
+        near = next((each for each in warm if editing and nearly(each.basis, known)), None)
+        handy = near.unchanged(known) if near else {}
+        chosen = {*working_set(list(known), wanted, WORKING_SET, handy), *known.keys() & needed}
+        digests = {char: known[char] for char in sorted(chosen)}
+        for each in warm:
+            if each.digests == digests and (editing or each.exact):
+                return self.styles.put(each, each).kit
 
-    def in_batches(self, work: Callable[[list[str]], T], chars: list[str]) -> Iterator[T]:
+        drawn = [master.only(list(digests)) for master in references.masters]
+        frames = near.kit.frames if near else measure(drawn, region)
+        near = near or next((each for each in warm if each.kit.frames == frames), None)
+        studied = {c: s for c, s in (near.unchanged(known) if near else {}).items() if c in chosen}
+        left = [char for char in digests if char not in studied]
+        for some in self.in_batches(partial(study, self.models, drawn, frames, region), left):
+            studied |= {each.reference.parts.char: each for each in some}
+            yield progress(pb.Progress.STAGE_STUDYING, len(studied), len(digests))
+        kept = near if editing else None
+        ordered = [studied[char] for char in digests]
+        kit = Kit(self.models, drawn, frames, region, ordered, kept.kit if kept else None)
+        return self.styles.put(
+            Warm(kit, digests, kept.basis if kept else known, not kept), near
+        ).kit
+
+    def in_batches(
+        self, work: Callable[[list[str]], T], chars: list[str], size: int = 0
+    ) -> Iterator[T]:
         """In order, and only just ahead: jobs then take turns, and a cancelled one soon stops."""
         ahead: deque[Future[T]] = deque()
+        size = size or self.batch
         try:
-            for start in range(0, len(chars), self.batch):
-                ahead.append(self.pool.submit(work, chars[start : start + self.batch]))
+            for start in range(0, len(chars), size):
+                ahead.append(self.pool.submit(work, chars[start : start + size]))
                 if len(ahead) > self.workers:
                     yield ahead.popleft().result()
             while ahead:

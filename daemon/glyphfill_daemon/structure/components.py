@@ -79,11 +79,18 @@ def _hangul_rule(code: int) -> Rule:
     return Rule("d" if vowel in _UNDER else "a", INITIALS[(code - 0xAC00) // 588], vowel)
 
 
-def components(name: str, depth: int = 3) -> list[str]:
+@cache
+def components(name: str, depth: int = 3) -> tuple[str, ...]:
     """Each component with its place in its parent, such as `a0氵`; the largest come first."""
     found, level = [], [name]
     for _ in range(depth):
         rules = [each for each in map(rule, level) if each]
         found += [f"{r.layout}{side}{r[side + 1]}" for r in rules for side in (0, 1)]
         level = [child for r in rules for child in r[1:]]
-    return list(dict.fromkeys(found))
+    return tuple(dict.fromkeys(found))
+
+
+def within(name: str) -> set[str]:
+    """A character and its components, at every depth."""
+    how = rule(name)
+    return {name} | (within(how.first) | within(how.second) if how else set())

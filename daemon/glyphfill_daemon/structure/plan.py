@@ -38,6 +38,8 @@ ODD_CONTOURS = 0.25
 VARIETY = 0.15
 VOTERS = 6
 VOTE_SPREAD = 0.08  # a rival that costs this much more has 1/e of the vote
+CORRECTED = 0.8  # taken off, where the size and place are within these of the corrected part's
+LIKE_SIZE, LIKE_PLACE_PX = 0.45, 40
 BORROW = 1.25  # past this, the content font's own stroke is the better draft
 
 
@@ -56,21 +58,30 @@ def _is_hangul(part: Part) -> bool:
     return script_of(part.char) is Script.HANGUL
 
 
+def _stands_for(part: Part, node: Part) -> bool:
+    """The same component in the same role: the 木 of 林 says little about the 木 of 架."""
+    return bool(
+        part.name == node.name
+        and np.abs(np.log(part.size / node.size)).max() < LIKE_SIZE
+        and np.abs(part.centre - node.centre).max() < LIKE_PLACE_PX
+    )
+
+
 def _unhandy(references: Sequence[Reference]) -> Array:
     """The cost of taking each part as contours."""
     overlapping = np.mean([each.contours.overlapping for each in references]) > 0.5
     found = [
-        (part.name, *each.contours.whole(part.members))
+        (part.name, *contours)
         for each in references
-        for part in each.parts.walk()
+        for part, contours in zip(each.parts.walk(), each.contour_counts, strict=True)
     ]
     # A component with other contours than the designer's usual ones has gained or lost a stroke.
     usual: dict[str, Counter[int]] = defaultdict(Counter)
     for name, taken, clean in found:
-        usual[name][taken.sum()] += clean
+        usual[name][taken] += clean
     costs = []
     for name, taken, clean in found:
-        odd = 1 - (usual[name][taken.sum()] + 1) / (max(usual[name].values()) + 1)
+        odd = 1 - (usual[name][taken] + 1) / (max(usual[name].values()) + 1)
         cut = CUT_STROKE if overlapping else CUT
         costs.append(ODD_CONTOURS * odd * bool(name and overlapping) if clean else cut)
     return np.array(costs, np.float32)
@@ -80,8 +91,7 @@ class Planner:
     """Covers a target with the reference parts that are cleanest and need least distortion."""
 
     def __init__(self, references: Sequence[Reference]) -> None:
-        found = [(part, ref.flaws(part)) for ref in references for part in ref.parts.walk()]
-        self.parts = [part for part, _ in found]
+        self.parts = [part for each in references for part in each.parts.walk()]
         self.chars = np.array([ord(part.char) for part in self.parts])
         self.names = np.array([hash(part.name) for part in self.parts])
         self.counts = np.array([len(part.members) for part in self.parts], np.float32)
@@ -90,7 +100,7 @@ class Planner:
         self.shapes = np.array([part.shape for part in self.parts])
         self.sizes = np.log([part.size for part in self.parts], dtype=np.float32).T.copy()
         self.centres = np.array([part.centre for part in self.parts], np.float32).T.copy()
-        misfit, severed = np.array([flaws for _, flaws in found], np.float32).T
+        misfit, severed = np.concatenate([each.all_flaws for each in references]).T
         # Against the font's own standard: in a running hand no stroke fits the content glyph well.
         self.misfit = MISFIT * (misfit - np.quantile(misfit, 0.25)).clip(0)
         self.severed = SEVERED * np.sqrt(severed)
@@ -103,6 +113,7 @@ class Planner:
         outlines: Outlines = Outlines.AUTO,
         avoid: Collection[Part] = (),
         seed: int = 0,
+        corrected: Sequence[Part] = (),
     ) -> list[Step]:
         """A reference is never planned from itself. Seeds other than 0 vary the plan a little."""
         nodes = target.walk()
@@ -115,6 +126,9 @@ class Planner:
             costs += VARIETY * np.random.default_rng([seed, ord(target.char)]).random(
                 len(self.parts)
             )
+        for node, row in zip(nodes, costs, strict=True):
+            if latest := next((p for p in reversed(corrected) if _stands_for(p, node)), None):
+                row[self.rows[latest]] -= CORRECTED
         single = {node: self._step(node, row) for node, row in zip(nodes, costs, strict=True)}
 
         # Being from another kind of syllable does not make a stroke worse than the content font's.

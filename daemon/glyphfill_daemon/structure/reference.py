@@ -1,6 +1,7 @@
 """One of the designer's glyphs, prepared so that any of its parts can be cut out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -42,6 +43,16 @@ class Reference:
     def box(self, part: Part) -> tuple[Array, Array]:
         """Where the designer drew the part."""
         return box(self.strokes.points[self._inside(part)[self.strokes.labels]])
+
+    @cached_property
+    def all_flaws(self) -> Array:
+        return np.array(list(map(self.flaws, self.parts.walk())), np.float32)
+
+    @cached_property
+    def contour_counts(self) -> list[tuple[int, bool]]:
+        """For each part, how many shapes it owns, and whether they are just its strokes."""
+        found = (self.contours.whole(part.members) for part in self.parts.walk())
+        return [(int(taken.sum()), clean) for taken, clean in found]
 
     def flaws(self, part: Part) -> tuple[float, int]:
         """How badly the part's strokes were found, and how many joins cutting it out severs."""

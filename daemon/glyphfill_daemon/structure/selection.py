@@ -1,7 +1,7 @@
 """Choose references: the six that the model sees, and a working set out of many thousands."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from random import Random
 
 from glyphfill_daemon.structure.components import components
@@ -44,13 +44,18 @@ class Selector:
         return ((picked or [target.char]) * SHOWN)[:SHOWN]
 
 
-def working_set(references: Sequence[str], wanted: Iterable[str], limit: int) -> list[str]:
-    """At most `limit` references: one for each component needed, then a second, and so on."""
+def working_set(
+    references: Sequence[str], wanted: Iterable[str], limit: int, handy: Collection[str] = ()
+) -> list[str]:
+    """At most `limit` references: one for each component needed, then a second, and so on.
+
+    Those that are `handy` go before others that would serve as well.
+    """
     if len(references) <= limit:
         return list(references)
     needed = Counter(name for char in wanted for name in components(char))
     having: dict[str, list[str]] = defaultdict(list)
-    for char in references:
+    for char in sorted(references, key=lambda char: char not in handy):
         for name in components(char):
             having[name].append(char)
     chosen: dict[str, None] = {}
@@ -62,4 +67,5 @@ def working_set(references: Sequence[str], wanted: Iterable[str], limit: int) ->
                 chosen[pick] = None
                 covered.update(components(pick))
     rest = [char for char in references if char not in chosen]
-    return [*chosen, *Random(0).sample(rest, limit - len(chosen))]
+    drawn = Random(0).sample(rest, limit - len(chosen))
+    return list(dict.fromkeys([*chosen, *(char for char in rest if char in handy), *drawn]))[:limit]

@@ -69,7 +69,7 @@ class Style:
         # A crowded component is drawn lighter. The content font knows by how much.
         weight = content.thickness(strokes.measures, target.members)
         weight /= content.thickness(reference.found.plain.measures, source.members)
-        scale, doubt = np.exp(log_size) / drawn_size, min(step.cost / BORROW, 1)
+        scale, doubt = np.exp(log_size) / drawn_size, min(max(step.cost, 0) / BORROW, 1)
         piece = Piece.of(ink, anchor, centre, scale, np.full(2, weight), doubt)
         return replace(piece, elastic=elastic, source=source)
 

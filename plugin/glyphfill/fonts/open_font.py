@@ -1,47 +1,90 @@
-"""A font that is open in fontParts. Saving it is the caller's business."""
+"""A font that is open in an editor or a script, seen through a mirror. We never save it."""
 
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
-from glyphfill.errors import InputError
-from glyphfill.provenance import Result, State, fill_glyph, state_of
-from glyphfill.survey import Survey, survey
+from glyphfill import limits
+from glyphfill.editors.adapter import Snapshots, digest
+from glyphfill.fonts.snapshots import SnapshotLayer, apply
+from glyphfill.fonts.store import Edit, Glyphs, Master, Touched
+from glyphfill.provenance import restamp
 
+# Calls a method of `editors.desk.Desk`, in this process or in the editor's.
+Call = Callable[..., Any]
 
-def _add_anchor(glyph: Any, name: str, x: int, y: int) -> None:
-    glyph.appendAnchor(name, (x, y))
+_AT_ONCE = 100
 
 
 class OpenFont:
-    def __init__(self, font: Any) -> None:
-        if not hasattr(font, "defaultLayer") or not hasattr(font, "getCharacterMapping"):
-            raise InputError(
-                f"Expected an open fontParts font, not {type(font).__name__}. "
-                "Open one with fontParts.world.OpenFont(path)."
-            )
-        self.layer = font.defaultLayer
-        self.known: set[str] = set()
+    def __init__(self, call: Call, masters: Sequence[Master], sparse: Collection[str] = ()) -> None:
+        self.call, self.masters, self._sparse = call, masters, set(sparse)
+        self.shots: dict[str, Snapshots] = {}
+        self.stamps: dict[str, str] = {}
+        self.changed: set[str] = set()
+        self.layers = [
+            SnapshotLayer(self.shots, self.shots.__getitem__, n) for n in range(len(masters))
+        ]
 
-    def survey(self) -> Survey:
-        found = survey(self.layer, self.layer.keys())
-        self.known = found.names
-        return found
+    @property
+    def sparse(self) -> set[str]:
+        held = (name for name, shots in self.shots.items() if shots[0] and shots[0]["sparse"])
+        return self._sparse.union(held)
 
     def begin(self) -> None:
         pass
 
-    def insert(self, results: dict[str, Result]) -> set[str]:
-        landed, mapping = set(), self.layer.getCharacterMapping()
-        for name, result in results.items():
-            holders = mapping.get(ord(result.char), ())
-            placeholder = name in self.known
-            if placeholder:
-                empty = all(state_of(self.layer[each]) is State.MISSING for each in holders)
-                free = name in holders and empty
-            else:
-                free = not holders and name not in self.layer
-            if free:
-                glyph = self.layer[name] if placeholder else self.layer.newGlyph(name)
-                fill_glyph(glyph, result, placeholder, _add_anchor)
-                glyph.changed()
-                landed.add(name)
-        return landed
+    def look(self, touched: Touched) -> set[str]:
+        names = set(self.call("names"))
+        limits.check_font(len(names), 0)
+        for name in self.shots.keys() - names:
+            self._keep(name, "", [None])
+        asked = sorted(names if touched is None else names - self.shots.keys())
+        for (name, _), seen in self._each("read", [[n, self.stamps.get(n)] for n in asked]):
+            if seen:
+                self._keep(name, *seen)
+        changed, self.changed = self.changed, set()
+        return changed
+
+    def edit(self, edits: Mapping[str, Edit]) -> set[str]:
+        written = self._write(edits)
+        # A host may store other points than it was given, as a quadratic layer does.
+        self._write({name: partial(_restamp, masters) for name, masters in written.items()})
+        return set(written)
+
+    def _write(self, edits: Mapping[str, Edit]) -> dict[str, list[int]]:
+        """For each glyph that was written, the masters that got a new outline."""
+        changes, drawn, written = [], {}, {}
+        for name, edit in edits.items():
+            before = self.shots.get(name, [None] * len(self.masters))
+            if after := apply(name, before, edit):
+                changes.append([name, digest(before), after])
+                drawn[name] = [
+                    number
+                    for number, (old, new) in enumerate(zip(before, after, strict=True))
+                    if new and new["record"] and new is not old
+                ]
+        for (name, *_), (landed, *seen) in self._each("write", changes):
+            self._keep(name, *seen)
+            if landed:
+                written[name] = drawn[name]
+        return written
+
+    def _each(self, method: str, items: list[Any]) -> Iterator[tuple[Any, Any]]:
+        """The editor answers for as many as it can without stalling."""
+        start = 0
+        while start < len(items):
+            answers = self.call(method, items[start : start + _AT_ONCE])
+            yield from zip(items[start : start + len(answers)], answers, strict=True)
+            start += len(answers)
+
+    def _keep(self, name: str, stamp: str, shots: Snapshots) -> None:
+        self.changed.add(name)
+        self.stamps[name], self.shots[name] = stamp, shots
+        if not any(shots):
+            del self.stamps[name], self.shots[name]
+
+
+def _restamp(masters: list[int], glyphs: Glyphs) -> bool:
+    drawn = [glyphs[number] for number in masters]
+    return sum(restamp(glyph) for glyph in drawn if glyph is not None) > 0

@@ -1,173 +1,126 @@
-"""A UFO on disk, filled so that it opens whole whenever the fill is killed.
+"""UFO folders, changed file by file with `contents.plist` last.
 
-New files are staged beside the UFO and renamed into it, `contents.plist` last. No other file is
-written. A library's `save()` would delete what an editor had added meanwhile.
+No other file is written. A library's `save()` would delete what an editor had added meanwhile.
 """
 
-import glob
-import hashlib
-import os
-import shutil
-import stat
-import tempfile
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from fontTools.misc import plistlib
 from fontTools.ufoLib.glifLib import glyphNameToFileName, writeGlyphToString
 from ufoLib2.objects import Glyph
 
-from glyphfill import home
-from glyphfill.errors import FontError, InputError
-from glyphfill.fonts.ufo_reader import CONTENTS, Layer, format_version, reading
-from glyphfill.provenance import Result, State, fill_glyph, state_of
-from glyphfill.survey import Survey, survey
-
-_TRIES = 20  # against an editor that keeps saving
-
-_Placeholder = tuple[Glyph, bytes]
-
-
-def check_output(output: Path, suffix: str) -> None:
-    if output.suffix.lower() != suffix:
-        raise InputError(f"The output must be a new {suffix}, not {output}.")
-    if output.exists():
-        raise InputError(
-            f"{output} already exists, and may hold drawings. Choose another output, or "
-            "fill that font itself to carry on with it."
-        )
+from glyphfill.errors import FontError
+from glyphfill.fonts.place import Place, holds, stage, swap
+from glyphfill.fonts.store import (
+    READ_PATIENCE_S,
+    WRITE_PATIENCE_S,
+    Edit,
+    Master,
+    Touched,
+    edited,
+    patiently,
+)
+from glyphfill.fonts.ufo_reader import CONTENTS, Layer, format_version
+from glyphfill.provenance import State, state_of
 
 
-class UfoFolder:
-    def __init__(self, source: Path, output: Path | None = None) -> None:
-        self.source = source.resolve()
-        self.version = format_version(source)
-        self.path = output.resolve() if output else self.source
-        self.known: set[str] = set()
-        self.name = source.name
-        self.encoding: dict[str, list[int]] | None = None  # as `survey` takes it
-        if output and self.path != self.source:
-            check_output(output, ".ufo")
-            if self.path.is_relative_to(self.source):
-                raise InputError(f"The output must be a new .ufo outside the font, not {output}.")
+def glif(name: str, glyph: Glyph, ufo_version: int) -> bytes:
+    version = 2 if ufo_version > 2 else 1
+    return writeGlyphToString(name, glyph, glyph.drawPoints, version, validate=False).encode()
 
-    @property
-    def hosts(self) -> list["UfoFolder"]:
-        return [self]
 
-    def turn(self, waiting: Callable[[], object]) -> AbstractContextManager[object]:
-        """Fills of one font take turns."""
-        lock = FileLock(home.folder() / f"{hashlib.sha256(bytes(self.path)).hexdigest()[:16]}.lock")
-        try:
-            return lock.acquire(blocking=False)
-        except Timeout:
-            waiting()
-            return lock.acquire()
+class Ufos:
+    def __init__(
+        self,
+        places: Sequence[Place],
+        between: Collection[Place] = (),
+        sparse: Collection[str] = (),
+        begin: Callable[[], None] | None = None,
+    ) -> None:
+        self.masters = [Master(place.source.name, place in between) for place in places]
+        self.layers, self.sparse = list(map(Layer, places)), sparse
+        self._begin = begin or places[0].begin
+        patiently(self._check, READ_PATIENCE_S)
 
-    def survey(self) -> Survey:
-        layer = Layer(self.source)
-        with reading(self.source):
-            found = survey(layer, layer.files, self.encoding)
-        self.known = found.names
-        return found
+    def _check(self) -> None:
+        self.versions = [format_version(layer.place.path) for layer in self.layers]
 
     def begin(self) -> None:
-        for left in self.path.parent.glob(glob.escape(self._staging_prefix) + "*"):
-            shutil.rmtree(left, ignore_errors=True)
-        with self._staging() as staging:
-            if self.path != self.source:
-                copy = shutil.copytree(self.source, staging / "copy")
-                for each in (copy, *copy.rglob("*")):  # as private as the source, but writable
-                    each.chmod(each.stat().st_mode | stat.S_IWUSR)
-                copy.rename(self.path)
-            elif not os.access(self.path / "glyphs", os.W_OK):
-                raise PermissionError(0, "its glyphs folder is read-only")
+        self._begin()
 
-    def free(self, results: dict[str, Result]) -> set[str]:
-        return set(self._vacancies(Layer(self.path), results))
+    def look(self, touched: Touched) -> set[str]:
+        if touched is None:
+            self._check()
+        for layer in self.layers:
+            layer.look(touched)
+        changed = {name for layer in self.layers for name in layer.changed}
+        for layer in self.layers:
+            layer.changed.clear()
+        return changed
 
-    def _vacancies(
-        self, layer: Layer, results: dict[str, Result]
-    ) -> dict[str, _Placeholder | None]:
-        """The glyphs that are still as the survey found them, each with any placeholder."""
-        taken = {code for name in layer.files.keys() - self.known for code in layer[name].unicodes}
-        found: dict[str, _Placeholder | None] = {}
-        for name, result in results.items():
-            if ord(result.char) in taken or (name in self.known) != (name in layer):
-                continue
-            if name not in layer:
-                found[name] = None
-                continue
-            glyph, data = layer.load(name, layer.files[name])
-            codes = glyph.unicodes or (self.encoding or {}).get(name, [])
-            if state_of(glyph) is not State.DRAWN and ord(result.char) in codes:
-                found[name] = glyph, data
-        return found
+    def edit(self, edits: Mapping[str, Edit]) -> set[str]:
+        done: set[str] = set()
+        patiently(lambda: self._try(edits, done), WRITE_PATIENCE_S)
+        return done
 
-    def insert(self, results: dict[str, Result]) -> set[str]:
-        landed: set[str] = set()
-        for _ in range(_TRIES):
-            with self._staging() as staging:
-                batch = _Batch(Layer(self.path), staging, self.version)
-                waiting = {name: result for name, result in results.items() if name not in landed}
-                for name, placeholder in self._vacancies(batch.layer, waiting).items():
-                    batch.add(name, results[name], placeholder)
-                finished = batch.commit()
-                landed |= batch.landed
-                if finished:
-                    self.known |= landed
-                    return landed
-        raise FontError(f"Another program keeps changing {self.path}. Fill it when that is done.")
-
-    @property
-    def _staging_prefix(self) -> str:
-        return f".{self.path.name}.glyphfill-"
-
-    @contextmanager
-    def _staging(self) -> Iterator[Path]:
-        try:
-            with tempfile.TemporaryDirectory("", self._staging_prefix, self.path.parent) as folder:
-                yield Path(folder)
-        except OSError as error:
-            # copytree gathers its failures in a list.
-            cause = error.args[0][0][2] if isinstance(error, shutil.Error) else error.strerror
-            raise FontError(
-                f"Cannot write {self.path}: {cause}. Nothing drawn was changed. Check that the "
-                "disk has room and that the font and its folder can be written, or use --output."
-            ) from error
-
-
-def _add_anchor(glyph: Glyph, name: str, x: int, y: int) -> None:
-    glyph.appendAnchor({"name": name, "x": x, "y": y})
+    def _try(self, edits: Mapping[str, Edit], done: set[str]) -> None:
+        with ExitStack() as stack:
+            batches = [
+                _Batch(layer, stack.enter_context(layer.place.staging()), version)
+                for layer, version in zip(self.layers, self.versions, strict=True)
+            ]
+            going = set()
+            for name in [name for name in edits if name not in done]:
+                found = [batch.load(name) for batch in batches]
+                if after := edited([glyph for glyph, _ in found], edits[name]):
+                    going.add(name)
+                    for batch, (old, data), new in zip(batches, found, after, strict=True):
+                        if new != old:
+                            batch.put(name, new, data)
+            for batch in batches:
+                batch.seal()
+            # If we are killed between masters, compilers take one that lacks a glyph for sparse,
+            # unless it is the default. So that is the first to get a glyph and the last to lose it.
+            try:
+                for batch in batches[:: -1 if batches[0].doomed else 1]:
+                    batch.commit()
+            finally:
+                done |= going - {name for batch in batches for name in batch.waiting}
 
 
 class _Batch:
     """Staged files, with what each one's place held when it was staged."""
 
     def __init__(self, layer: Layer, staging: Path, version: int) -> None:
-        self.layer, self.staging, self.glif_format = layer, staging, 2 if version > 2 else 1
+        self.layer, self.staging, self.version = layer, staging, version
+        self.stamp = self._stamp()
+        layer.relist()
         self.files = dict(layer.files)
         self.listed = {file.lower() for file in layer.files.values()}
         self.on_disk = {file.name.lower() for file in layer.folder.iterdir()}
-        self.landed: set[str] = set()
-        self.lands: dict[str, list[str]] = defaultdict(list)  # the glyphs that each file brings in
+        self.waiting: dict[str, str] = {}  # for each glyph, the file whose arrival lands it
         self.before: dict[str, bytes | None] = {}
+        self.doomed: dict[str, bytes | None] = {}
 
-    def add(self, name: str, result: Result, placeholder: _Placeholder | None) -> None:
-        before: bytes | None
-        if placeholder:
-            file, (glyph, before) = self.files[name], placeholder
-        else:
-            glyph, (file, before) = Glyph(name), self._free_file(name)
-            self.files[name] = file
-            self.listed.add(file.lower())
-        fill_glyph(glyph, result, placeholder is not None, _add_anchor)
-        text = writeGlyphToString(name, glyph, glyph.drawPoints, self.glif_format, validate=False)
-        self._stage(file, text.encode(), before)
-        self.lands[file if placeholder else CONTENTS].append(name)
+    def _stamp(self) -> tuple[int, int]:
+        found = self.layer.folder.stat()
+        return found.st_ino, found.st_mtime_ns
+
+    def load(self, name: str) -> tuple[Glyph | None, bytes | None]:
+        return self.layer.load(name, self.files[name]) if name in self.files else (None, None)
+
+    def put(self, name: str, glyph: Glyph | None, before: bytes | None) -> None:
+        self.layer.changed.add(name)
+        self.waiting[name] = self.files.get(name, CONTENTS) if glyph is not None else CONTENTS
+        if glyph is None:
+            self.doomed[self.files.pop(name)] = before
+            return
+        if name not in self.files:
+            self.files[name], before = self._free_file(name)
+            self.listed.add(self.files[name].lower())
+        self._stage(self.files[name], glif(name, glyph, self.version), before)
 
     def _free_file(self, name: str) -> tuple[str, bytes | None]:
         """An unlisted file is someone's drawing, unless a killed fill left it there."""
@@ -183,33 +136,34 @@ class _Batch:
         return glyphNameToFileName(name, self.listed | self.on_disk), None
 
     def _stage(self, file: str, data: bytes, before: bytes | None) -> None:
-        with (self.staging / file).open("wb") as staged:
-            staged.write(data)
-            staged.flush()
-            os.fsync(staged.fileno())
-        shutil.copymode(self.layer.folder / (file if before else CONTENTS), self.staging / file)
+        stage(self.staging / file, data, self.layer.folder / (file if before else CONTENTS))
         self.before[file] = before
 
-    def _unchanged(self, file: str, before: bytes | None) -> bool:
-        path = self.layer.folder / file
-        return (path.read_bytes() if path.exists() else None) == before
-
-    def commit(self) -> bool:
-        """False, with no file of another's replaced, if the font has changed since staging."""
+    def seal(self) -> None:
         if self.files != self.layer.files:
             self._stage(CONTENTS, plistlib.dumps(self.files), self.layer.listing)
-        added = []
+
+    def commit(self) -> None:
+        """Raises, with no file of another's replaced, if the font has changed since staging."""
+        folder, added = self.layer.folder, list[Path]()
+        # An editor that is emptying the folder would fail at a file that we put in it.
+        if self.before and self._stamp() != self.stamp:
+            raise self.layer.place.unsettled()
         try:
             for file, before in self.before.items():
-                # Editors share no lock with us, so look once more at the last moment.
-                if not self._unchanged(file, before):
-                    return False
-                (self.staging / file).replace(self.layer.folder / file)
-                self.landed.update(self.lands[file])
+                listable = file != CONTENTS or (
+                    all(map(Path.exists, added))
+                    and all(holds(folder / each, data) for each, data in self.doomed.items())
+                )
+                if not (listable and swap(self.staging / file, folder / file, before)):
+                    raise self.layer.place.unsettled()
+                self.waiting = {name: each for name, each in self.waiting.items() if each != file}
                 if before is None:
-                    added.append(file)
-        finally:
-            if (self.staging / CONTENTS).exists():
-                for file in added:
-                    (self.layer.folder / file).unlink()
-        return True
+                    added.append(folder / file)
+        except (FontError, OSError):
+            for path in added:
+                path.unlink(missing_ok=True)
+            raise
+        for file, data in self.doomed.items():
+            if holds(folder / file, data):
+                (folder / file).unlink()

@@ -24,47 +24,51 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cglyphfill/v1/glyphfill.proto\x12\x0cglyphfill.v1\"e\n\x0b\x46illRequest\x12 \n\x03job\x18\x01 \x01(\x0b\x32\x11.glyphfill.v1.JobH\x00\x12,\n\treference\x18\x02 \x01(\x0b\x32\x17.glyphfill.v1.ReferenceH\x00\x42\x06\n\x04part\"j\n\x03Job\x12\x13\n\x0b\x63ode_points\x18\x01 \x03(\r\x12\x0e\n\x06region\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x04\x12\x0f\n\x07\x64ry_run\x18\x04 \x01(\x08\x12\r\n\x05steps\x18\x05 \x01(\r\x12\x10\n\x08outlines\x18\x06 \x01(\t\"H\n\tReference\x12\x12\n\ncode_point\x18\x01 \x01(\r\x12\'\n\x08\x64rawings\x18\x02 \x03(\x0b\x32\x15.glyphfill.v1.Drawing\"\xb6\x01\n\x07\x44rawing\x12\'\n\x08\x63ontours\x18\x01 \x03(\x0b\x32\x15.glyphfill.v1.Contour\x12\x0f\n\x07\x61\x64vance\x18\x02 \x01(\x01\x12\x18\n\x10vertical_advance\x18\x03 \x01(\x01\x12\x1c\n\x0fvertical_origin\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12%\n\x07\x61nchors\x18\x05 \x03(\x0b\x32\x14.glyphfill.v1.AnchorB\x12\n\x10_vertical_origin\",\n\x06\x41nchor\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\t\n\x01x\x18\x02 \x01(\x01\x12\t\n\x01y\x18\x03 \x01(\x01\"F\n\x07\x43ontour\x12\x13\n\x0b\x63oordinates\x18\x01 \x03(\x02\x12&\n\x05types\x18\x02 \x03(\x0e\x32\x17.glyphfill.v1.PointType\"\xb4\x01\n\tFillEvent\x12(\n\x07started\x18\x01 \x01(\x0b\x32\x15.glyphfill.v1.StartedH\x00\x12*\n\x08progress\x18\x02 \x01(\x0b\x32\x16.glyphfill.v1.ProgressH\x00\x12$\n\x05glyph\x18\x03 \x01(\x0b\x32\x13.glyphfill.v1.GlyphH\x00\x12\"\n\x04skip\x18\x04 \x01(\x0b\x32\x12.glyphfill.v1.SkipH\x00\x42\x07\n\x05\x65vent\"(\n\x07Started\x12\x0e\n\x06region\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"\x9b\x01\n\x08Progress\x12+\n\x05stage\x18\x01 \x01(\x0e\x32\x1c.glyphfill.v1.Progress.Stage\x12\x0c\n\x04\x64one\x18\x02 \x01(\r\x12\r\n\x05total\x18\x03 \x01(\r\"E\n\x05Stage\x12\x15\n\x11STAGE_UNSPECIFIED\x10\x00\x12\x12\n\x0eSTAGE_STUDYING\x10\x01\x12\x11\n\rSTAGE_DRAWING\x10\x02\"\x8d\x01\n\x05Glyph\x12\x12\n\ncode_point\x18\x01 \x01(\r\x12\'\n\x08\x64rawings\x18\x02 \x03(\x0b\x32\x15.glyphfill.v1.Drawing\x12\x12\n\nconfidence\x18\x03 \x01(\x01\x12\x10\n\x08\x64oubtful\x18\x04 \x01(\x08\x12\x12\n\nreferences\x18\x05 \x03(\r\x12\r\n\x05\x66\x61ult\x18\x06 \x01(\t\"*\n\x04Skip\x12\x12\n\ncode_point\x18\x01 \x01(\r\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\x0f\n\rStatusRequest\"\x8b\x01\n\x0bStatusReply\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x0b\n\x03pid\x18\x02 \x01(\r\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0e\n\x06\x64\x65vice\x18\x04 \x01(\t\x12\x0c\n\x04jobs\x18\x05 \x01(\r\x12\x13\n\x0bwarm_styles\x18\x06 \x01(\r\x12\r\n\x05\x62uild\x18\x07 \x01(\t\x12\r\n\x05proof\x18\x08 \x01(\t\"\r\n\x0bStopRequest\"\x0b\n\tStopReply*P\n\tPointType\x12\x15\n\x11POINT_TYPE_CORNER\x10\x00\x12\x15\n\x11POINT_TYPE_SMOOTH\x10\x01\x12\x15\n\x11POINT_TYPE_HANDLE\x10\x02\x32\xc9\x01\n\tGlyphfill\x12>\n\x04\x46ill\x12\x19.glyphfill.v1.FillRequest\x1a\x17.glyphfill.v1.FillEvent(\x01\x30\x01\x12@\n\x06Status\x12\x1b.glyphfill.v1.StatusRequest\x1a\x19.glyphfill.v1.StatusReply\x12:\n\x04Stop\x12\x19.glyphfill.v1.StopRequest\x1a\x17.glyphfill.v1.StopReplyb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cglyphfill/v1/glyphfill.proto\x12\x0cglyphfill.v1\"e\n\x0b\x46illRequest\x12 \n\x03job\x18\x01 \x01(\x0b\x32\x11.glyphfill.v1.JobH\x00\x12,\n\treference\x18\x02 \x01(\x0b\x32\x17.glyphfill.v1.ReferenceH\x00\x42\x06\n\x04part\"\xf2\x01\n\x03Job\x12\x13\n\x0b\x63ode_points\x18\x01 \x03(\r\x12\x0e\n\x06region\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x04\x12\x0f\n\x07\x64ry_run\x18\x04 \x01(\x08\x12\r\n\x05steps\x18\x05 \x01(\r\x12\x10\n\x08outlines\x18\x06 \x01(\t\x12\x0f\n\x07\x65\x64iting\x18\x07 \x01(\x08\x12)\n\x0b\x63orrections\x18\x08 \x03(\x0b\x32\x14.glyphfill.v1.Change\x12\"\n\x04news\x18\t \x03(\x0b\x32\x14.glyphfill.v1.Change\x12&\n\x07\x65\x61rlier\x18\n \x03(\x0b\x32\x15.glyphfill.v1.Earlier\"A\n\x06\x43hange\x12\x12\n\ncode_point\x18\x01 \x01(\r\x12\x0e\n\x06master\x18\x02 \x01(\r\x12\x13\n\x0b\x63oordinates\x18\x03 \x03(\x02\"@\n\x07\x45\x61rlier\x12\x12\n\ncode_point\x18\x01 \x01(\r\x12\x0f\n\x07sources\x18\x02 \x03(\r\x12\x10\n\x08\x64oubtful\x18\x03 \x01(\x08\"H\n\tReference\x12\x12\n\ncode_point\x18\x01 \x01(\r\x12\'\n\x08\x64rawings\x18\x02 \x03(\x0b\x32\x15.glyphfill.v1.Drawing\"\xb6\x01\n\x07\x44rawing\x12\'\n\x08\x63ontours\x18\x01 \x03(\x0b\x32\x15.glyphfill.v1.Contour\x12\x0f\n\x07\x61\x64vance\x18\x02 \x01(\x01\x12\x18\n\x10vertical_advance\x18\x03 \x01(\x01\x12\x1c\n\x0fvertical_origin\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12%\n\x07\x61nchors\x18\x05 \x03(\x0b\x32\x14.glyphfill.v1.AnchorB\x12\n\x10_vertical_origin\",\n\x06\x41nchor\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\t\n\x01x\x18\x02 \x01(\x01\x12\t\n\x01y\x18\x03 \x01(\x01\"F\n\x07\x43ontour\x12\x13\n\x0b\x63oordinates\x18\x01 \x03(\x02\x12&\n\x05types\x18\x02 \x03(\x0e\x32\x17.glyphfill.v1.PointType\"\xb4\x01\n\tFillEvent\x12(\n\x07started\x18\x01 \x01(\x0b\x32\x15.glyphfill.v1.StartedH\x00\x12*\n\x08progress\x18\x02 \x01(\x0b\x32\x16.glyphfill.v1.ProgressH\x00\x12$\n\x05glyph\x18\x03 \x01(\x0b\x32\x13.glyphfill.v1.GlyphH\x00\x12\"\n\x04skip\x18\x04 \x01(\x0b\x32\x12.glyphfill.v1.SkipH\x00\x42\x07\n\x05\x65vent\"(\n\x07Started\x12\x0e\n\x06region\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"\x9b\x01\n\x08Progress\x12+\n\x05stage\x18\x01 \x01(\x0e\x32\x1c.glyphfill.v1.Progress.Stage\x12\x0c\n\x04\x64one\x18\x02 \x01(\r\x12\r\n\x05total\x18\x03 \x01(\r\"E\n\x05Stage\x12\x15\n\x11STAGE_UNSPECIFIED\x10\x00\x12\x12\n\x0eSTAGE_STUDYING\x10\x01\x12\x11\n\rSTAGE_DRAWING\x10\x02\"\x9e\x01\n\x05Glyph\x12\x12\n\ncode_point\x18\x01 \x01(\r\x12\'\n\x08\x64rawings\x18\x02 \x03(\x0b\x32\x15.glyphfill.v1.Drawing\x12\x12\n\nconfidence\x18\x03 \x01(\x01\x12\x10\n\x08\x64oubtful\x18\x04 \x01(\x08\x12\x12\n\nreferences\x18\x05 \x03(\r\x12\r\n\x05\x66\x61ult\x18\x06 \x01(\t\x12\x0f\n\x07sources\x18\x07 \x03(\r\"*\n\x04Skip\x12\x12\n\ncode_point\x18\x01 \x01(\r\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\x0f\n\rStatusRequest\"\x8b\x01\n\x0bStatusReply\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x0b\n\x03pid\x18\x02 \x01(\r\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0e\n\x06\x64\x65vice\x18\x04 \x01(\t\x12\x0c\n\x04jobs\x18\x05 \x01(\r\x12\x13\n\x0bwarm_styles\x18\x06 \x01(\r\x12\r\n\x05\x62uild\x18\x07 \x01(\t\x12\r\n\x05proof\x18\x08 \x01(\t\"\r\n\x0bStopRequest\"\x0b\n\tStopReply*P\n\tPointType\x12\x15\n\x11POINT_TYPE_CORNER\x10\x00\x12\x15\n\x11POINT_TYPE_SMOOTH\x10\x01\x12\x15\n\x11POINT_TYPE_HANDLE\x10\x02\x32\xc9\x01\n\tGlyphfill\x12>\n\x04\x46ill\x12\x19.glyphfill.v1.FillRequest\x1a\x17.glyphfill.v1.FillEvent(\x01\x30\x01\x12@\n\x06Status\x12\x1b.glyphfill.v1.StatusRequest\x1a\x19.glyphfill.v1.StatusReply\x12:\n\x04Stop\x12\x19.glyphfill.v1.StopRequest\x1a\x17.glyphfill.v1.StopReplyb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'glyphfill.v1.glyphfill_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_POINTTYPE']._serialized_start=1392
-  _globals['_POINTTYPE']._serialized_end=1472
+  _globals['_POINTTYPE']._serialized_start=1679
+  _globals['_POINTTYPE']._serialized_end=1759
   _globals['_FILLREQUEST']._serialized_start=46
   _globals['_FILLREQUEST']._serialized_end=147
-  _globals['_JOB']._serialized_start=149
-  _globals['_JOB']._serialized_end=255
-  _globals['_REFERENCE']._serialized_start=257
-  _globals['_REFERENCE']._serialized_end=329
-  _globals['_DRAWING']._serialized_start=332
-  _globals['_DRAWING']._serialized_end=514
-  _globals['_ANCHOR']._serialized_start=516
-  _globals['_ANCHOR']._serialized_end=560
-  _globals['_CONTOUR']._serialized_start=562
-  _globals['_CONTOUR']._serialized_end=632
-  _globals['_FILLEVENT']._serialized_start=635
-  _globals['_FILLEVENT']._serialized_end=815
-  _globals['_STARTED']._serialized_start=817
-  _globals['_STARTED']._serialized_end=857
-  _globals['_PROGRESS']._serialized_start=860
-  _globals['_PROGRESS']._serialized_end=1015
-  _globals['_PROGRESS_STAGE']._serialized_start=946
-  _globals['_PROGRESS_STAGE']._serialized_end=1015
-  _globals['_GLYPH']._serialized_start=1018
-  _globals['_GLYPH']._serialized_end=1159
-  _globals['_SKIP']._serialized_start=1161
-  _globals['_SKIP']._serialized_end=1203
-  _globals['_STATUSREQUEST']._serialized_start=1205
-  _globals['_STATUSREQUEST']._serialized_end=1220
-  _globals['_STATUSREPLY']._serialized_start=1223
-  _globals['_STATUSREPLY']._serialized_end=1362
-  _globals['_STOPREQUEST']._serialized_start=1364
-  _globals['_STOPREQUEST']._serialized_end=1377
-  _globals['_STOPREPLY']._serialized_start=1379
-  _globals['_STOPREPLY']._serialized_end=1390
-  _globals['_GLYPHFILL']._serialized_start=1475
-  _globals['_GLYPHFILL']._serialized_end=1676
+  _globals['_JOB']._serialized_start=150
+  _globals['_JOB']._serialized_end=392
+  _globals['_CHANGE']._serialized_start=394
+  _globals['_CHANGE']._serialized_end=459
+  _globals['_EARLIER']._serialized_start=461
+  _globals['_EARLIER']._serialized_end=525
+  _globals['_REFERENCE']._serialized_start=527
+  _globals['_REFERENCE']._serialized_end=599
+  _globals['_DRAWING']._serialized_start=602
+  _globals['_DRAWING']._serialized_end=784
+  _globals['_ANCHOR']._serialized_start=786
+  _globals['_ANCHOR']._serialized_end=830
+  _globals['_CONTOUR']._serialized_start=832
+  _globals['_CONTOUR']._serialized_end=902
+  _globals['_FILLEVENT']._serialized_start=905
+  _globals['_FILLEVENT']._serialized_end=1085
+  _globals['_STARTED']._serialized_start=1087
+  _globals['_STARTED']._serialized_end=1127
+  _globals['_PROGRESS']._serialized_start=1130
+  _globals['_PROGRESS']._serialized_end=1285
+  _globals['_PROGRESS_STAGE']._serialized_start=1216
+  _globals['_PROGRESS_STAGE']._serialized_end=1285
+  _globals['_GLYPH']._serialized_start=1288
+  _globals['_GLYPH']._serialized_end=1446
+  _globals['_SKIP']._serialized_start=1448
+  _globals['_SKIP']._serialized_end=1490
+  _globals['_STATUSREQUEST']._serialized_start=1492
+  _globals['_STATUSREQUEST']._serialized_end=1507
+  _globals['_STATUSREPLY']._serialized_start=1510
+  _globals['_STATUSREPLY']._serialized_end=1649
+  _globals['_STOPREQUEST']._serialized_start=1651
+  _globals['_STOPREQUEST']._serialized_end=1664
+  _globals['_STOPREPLY']._serialized_start=1666
+  _globals['_STOPREPLY']._serialized_end=1677
+  _globals['_GLYPHFILL']._serialized_start=1762
+  _globals['_GLYPHFILL']._serialized_end=1963
 # @@protoc_insertion_point(module_scope)

@@ -77,6 +77,10 @@ class Job(_message.Message):
     DRY_RUN_FIELD_NUMBER: _builtins.int
     STEPS_FIELD_NUMBER: _builtins.int
     OUTLINES_FIELD_NUMBER: _builtins.int
+    EDITING_FIELD_NUMBER: _builtins.int
+    CORRECTIONS_FIELD_NUMBER: _builtins.int
+    NEWS_FIELD_NUMBER: _builtins.int
+    EARLIER_FIELD_NUMBER: _builtins.int
     region: _builtins.str
     """sc, tc, hk, jp or kr. When empty, the daemon works it out from the references."""
     seed: _builtins.int
@@ -87,8 +91,25 @@ class Job(_message.Message):
     """Denoising steps. 0 is the model's default."""
     outlines: _builtins.str
     """auto, strokes or trace. When empty, auto. Several masters cannot be traced."""
+    editing: _builtins.bool
+    """The client comes back after each small edit. The daemon then keeps the region and frame that
+    it measured for nearly the same references, and studies only those that changed, so a result
+    may differ a little from a cold daemon's. With no code points, it just studies the references.
+    """
     @_builtins.property
     def code_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def corrections(self) -> _containers.RepeatedCompositeFieldContainer[Global___Change]:
+        """Oldest first. A corrected component is preferred to other drawings of it."""
+
+    @_builtins.property
+    def news(self) -> _containers.RepeatedCompositeFieldContainer[Global___Change]:
+        """What has changed since the earlier glyphs were generated."""
+
+    @_builtins.property
+    def earlier(self) -> _containers.RepeatedCompositeFieldContainer[Global___Earlier]:
+        """Those of the code points that were generated before. Each is skipped unless the news improve it."""
+
     def __init__(
         self,
         *,
@@ -98,14 +119,74 @@ class Job(_message.Message):
         dry_run: _builtins.bool = ...,
         steps: _builtins.int = ...,
         outlines: _builtins.str = ...,
+        editing: _builtins.bool = ...,
+        corrections: _abc.Iterable[Global___Change] | None = ...,
+        news: _abc.Iterable[Global___Change] | None = ...,
+        earlier: _abc.Iterable[Global___Earlier] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "dry_run", b"dry_run", "outlines", b"outlines", "region", b"region", "seed", b"seed", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "corrections", b"corrections", "dry_run", b"dry_run", "earlier", b"earlier", "editing", b"editing", "news", b"news", "outlines", b"outlines", "region", b"region", "seed", b"seed", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Job: _TypeAlias = Job  # noqa: Y015
+
+@_typing.final
+class Change(_message.Message):
+    """An edit to a reference."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_POINT_FIELD_NUMBER: _builtins.int
+    MASTER_FIELD_NUMBER: _builtins.int
+    COORDINATES_FIELD_NUMBER: _builtins.int
+    code_point: _builtins.int
+    master: _builtins.int
+    @_builtins.property
+    def coordinates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """x and y of the points that were added, moved or removed. With none, the reference is new."""
+
+    def __init__(
+        self,
+        *,
+        code_point: _builtins.int = ...,
+        master: _builtins.int = ...,
+        coordinates: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "coordinates", b"coordinates", "master", b"master"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Change: _TypeAlias = Change  # noqa: Y015
+
+@_typing.final
+class Earlier(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_POINT_FIELD_NUMBER: _builtins.int
+    SOURCES_FIELD_NUMBER: _builtins.int
+    DOUBTFUL_FIELD_NUMBER: _builtins.int
+    code_point: _builtins.int
+    doubtful: _builtins.bool
+    @_builtins.property
+    def sources(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        code_point: _builtins.int = ...,
+        sources: _abc.Iterable[_builtins.int] | None = ...,
+        doubtful: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "doubtful", b"doubtful", "sources", b"sources"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Earlier: _TypeAlias = Earlier  # noqa: Y015
 
 @_typing.final
 class Reference(_message.Message):
@@ -341,6 +422,7 @@ class Glyph(_message.Message):
     DOUBTFUL_FIELD_NUMBER: _builtins.int
     REFERENCES_FIELD_NUMBER: _builtins.int
     FAULT_FIELD_NUMBER: _builtins.int
+    SOURCES_FIELD_NUMBER: _builtins.int
     code_point: _builtins.int
     confidence: _builtins.float
     """From 0 to 1."""
@@ -355,6 +437,10 @@ class Glyph(_message.Message):
     def references(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Code points of the references that gave it ink, or that the model looked at."""
 
+    @_builtins.property
+    def sources(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Those of the references that gave it ink, the largest share first."""
+
     def __init__(
         self,
         *,
@@ -364,10 +450,11 @@ class Glyph(_message.Message):
         doubtful: _builtins.bool = ...,
         references: _abc.Iterable[_builtins.int] | None = ...,
         fault: _builtins.str = ...,
+        sources: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "confidence", b"confidence", "doubtful", b"doubtful", "drawings", b"drawings", "fault", b"fault", "references", b"references"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "confidence", b"confidence", "doubtful", b"doubtful", "drawings", b"drawings", "fault", b"fault", "references", b"references", "sources", b"sources"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

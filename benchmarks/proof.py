@@ -1,0 +1,62 @@
+"""Write the proof of a font with many generated glyphs, and open it in Chromium.
+
+python -m benchmarks.proof [FONT]; by default, 200 generated glyphs repeated to make 10,000.
+"""
+
+import shutil
+import subprocess
+import sys
+import time
+from itertools import cycle
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+from ufoLib2 import Font
+
+from benchmarks.common import COMMAND, OUT, cut, fill, show, stop
+from glyphfill.charsets import charset
+
+PAINTED = """async () => {
+    await new Promise(requestAnimationFrame);
+    await document.fonts.ready;
+    await new Promise(requestAnimationFrame);
+}"""
+
+
+def large_font() -> Path:
+    face, path = cut("wenkai", 100, "-proof")
+    fill(path, "--chars", face.targets)
+    stop()
+    font = Font.open(path)
+    models = [font[f"uni{ord(char):04X}"] for char in face.targets]
+    free = [char for char in charset("gbk") if f"uni{ord(char):04X}" not in font]
+    for char, model in zip(free[: 10_000 - len(models)], cycle(models)):
+        font.addGlyph(glyph := model.copy(f"uni{ord(char):04X}"))
+        glyph.unicodes = [ord(char)]
+    font.save(validate=False)
+    return path
+
+
+def main(font: Path) -> None:
+    OUT.mkdir(parents=True, exist_ok=True)
+    for output in (OUT / "proof.pdf", proof := OUT / "proof.html"):
+        began = time.monotonic()
+        subprocess.run([COMMAND, "proof", font, "--output", output], check=True)
+        size = round(output.stat().st_size / 1e6, 1)
+        show(output.name, {"written_s": round(time.monotonic() - began), "mb": size})
+    with sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        began = time.monotonic()
+        page.goto(proof.resolve().as_uri())
+        page.evaluate(PAINTED)
+        opened, jumps = time.monotonic() - began, []
+        for share in (0.25, 0.5, 0.75, 1):
+            began = time.monotonic()
+            page.evaluate(f"scrollTo(0, {share} * document.body.scrollHeight)")
+            page.evaluate(PAINTED)
+            jumps.append(time.monotonic() - began)
+        show("in Chromium", {"opened_s": round(opened, 1), "slowest_jump_s": round(max(jumps), 2)})
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else large_font())

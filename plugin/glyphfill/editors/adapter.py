@@ -1,0 +1,170 @@
+"""What a host must offer: its glyphs as plain data, and a way to change them."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, Optional
+
+Snapshot = dict[str, Any]  # a glyph in one master
+Snapshots = list[Optional[Snapshot]]  # and in each, with None where it is absent
+
+RECORD = "org.glyphfill.provenance"
+MARK_COLOUR = "0.4,0.75,1,1"
+DOUBTFUL_COLOUR = "1,0.6,0.2,1"
+_NOTED = re.compile(rf"\n?^\s*{RECORD} ({{.*}})\s*?$", re.MULTILINE)
+
+
+def blank(**fields: Any) -> Snapshot:
+    return {
+        "unicodes": [],
+        "width": 0,
+        "height": 0,
+        "origin": None,
+        "contours": [],  # of [x, y, type, smooth], as in a UFO
+        "components": [],  # [base, six numbers]
+        "flat": None,  # all the ink as contours, where only the host can assemble it
+        "anchors": {},  # [x, y] by name
+        "mark": None,  # as in a UFO
+        "record": None,
+        "extras": None,  # True if the designer has put there anything else, such as a note
+        "sparse": False,  # it is drawn in an intermediate layer
+        **fields,
+    }
+
+
+def plain(value: Any) -> Any:
+    """Without the host's own kinds of dictionaries, lists and numbers."""
+    if hasattr(value, "keys"):
+        return {str(key): plain(value[key]) for key in value.keys()}  # noqa: SIM118
+    if isinstance(value, (bool, type(None))):
+        return value
+    for kind in (str, int, float):
+        if isinstance(value, kind):
+            return kind(value)
+    return list(map(plain, value)) if hasattr(value, "__iter__") else str(value)
+
+
+def digest(shots: Snapshots) -> str:
+    return hashlib.sha256(json.dumps(shots, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def split_note(note: str | None) -> tuple[str, Any]:
+    """The designer's words, and the record that FontForge's adapter puts on a line below."""
+    if found := _NOTED.search(note or ""):
+        with suppress(ValueError):
+            return _NOTED.sub("", note or "").strip("\n"), json.loads(found[1])
+    return note or "", None
+
+
+def join_note(words: str, record: Any) -> str:
+    if record is None:
+        return words
+    # FontForge exports a note without escaping it for XML.
+    spelled = json.dumps(record, separators=(",", ":")).replace("&", "\\u0026")
+    return f"{words}\n{RECORD} {spelled}".lstrip("\n")
+
+
+def spell_colour(channels: Sequence[float]) -> str:
+    return ",".join(f"{round(value, 3):g}" for value in channels)
+
+
+def channels(mark: str) -> list[float]:
+    return [float(value) for value in mark.split(",")]
+
+
+def is_our_colour(mark: object) -> bool:
+    """Hosts round colours each in their own way."""
+    try:
+        rounded = spell_colour([round(value, 2) for value in channels(str(mark))])
+    except ValueError:
+        return False
+    return rounded in (MARK_COLOUR, DOUBTFUL_COLOUR)
+
+
+class Adapter(ABC):
+    """An open font, with all its masters. Only the main thread may call it."""
+
+    @abstractmethod
+    def describe(self) -> dict[str, Any]:
+        """`path`, and `masters` by name or else the paths of all fonts that are `open`."""
+
+    def choose(self, paths: list[str]) -> None:
+        """Take these open fonts for the masters."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def is_open(self) -> bool: ...
+
+    @abstractmethod
+    def names(self) -> list[str]: ...
+
+    def stamp(self, name: str) -> str | None:
+        """Changes whenever the glyph does. None if only reading it can tell."""
+        return None
+
+    @abstractmethod
+    def read(self, name: str) -> Snapshots: ...
+
+    @abstractmethod
+    def write(self, name: str, before: Snapshots, after: Snapshots) -> None:
+        """As one step to undo. Only what differs is touched."""
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        yield
+
+    @abstractmethod
+    def selection(self) -> dict[str, bool]:
+        """The selected characters, each with whether its glyph is empty."""
+
+
+class FontPerMaster(Adapter):
+    """For hosts whose fonts have one master each."""
+
+    def __init__(self, font: Any) -> None:
+        self.font, self.masters = font, [font]
+
+    @abstractmethod
+    def fonts(self) -> list[Any]: ...
+
+    @abstractmethod
+    def path_of(self, font: Any) -> str | None: ...
+
+    @abstractmethod
+    def names_in(self, font: Any) -> list[str]: ...
+
+    @abstractmethod
+    def read_from(self, font: Any, name: str) -> Snapshot | None: ...
+
+    @abstractmethod
+    def write_to(
+        self, font: Any, name: str, old: Snapshot | None, new: Snapshot | None
+    ) -> None: ...
+
+    def describe(self) -> dict[str, Any]:
+        paths = [path for path in map(self.path_of, self.fonts()) if path]
+        return {"path": self.path_of(self.font), "open": paths}
+
+    def choose(self, paths: list[str]) -> None:
+        fonts = {self.path_of(font): font for font in self.fonts()}
+        self.masters = [fonts[path] for path in paths] or [self.font]
+
+    def is_open(self) -> bool:
+        fonts = self.fonts()
+        return all(font in fonts for font in (self.font, *self.masters))
+
+    def names(self) -> list[str]:
+        return list({name for font in self.masters for name in self.names_in(font)})
+
+    def read(self, name: str) -> Snapshots:
+        return [self.read_from(font, name) for font in self.masters]
+
+    def write(self, name: str, before: Snapshots, after: Snapshots) -> None:
+        for font, old, new in zip(self.masters, before, after):
+            if new != old:
+                self.write_to(font, name, old, new)

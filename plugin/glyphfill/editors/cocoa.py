@@ -1,0 +1,53 @@
+"""Timers and a progress window on macOS."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from importlib.util import find_spec
+from typing import Any, Callable
+
+from PyObjCTools.AppHelper import callLater
+
+from .session import Ui
+
+
+class Cocoa(Ui):
+    window: Any = None
+
+    @abstractmethod
+    def log(self, text: str) -> None:
+        """For a Glyphs that lacks its optional vanilla module."""
+
+    def later(self, seconds: float, call: Callable[[], None]) -> None:
+        callLater(seconds, call)
+
+    def tell(self, text: str) -> None:
+        self._show(text, None)
+
+    def progress(self, text: str | None, cancel: Callable[[], None]) -> None:
+        if text:
+            self._show(text, cancel)
+        elif self.window:
+            self.window.close()
+
+    def _show(self, text: str, cancel: Callable[[], None] | None) -> None:
+        if not find_spec("vanilla"):
+            self.log(text)
+            return
+        import vanilla
+
+        self.cancel = cancel
+        if not self.window:
+            self.window = vanilla.FloatingWindow((440, 150), "glyphfill")
+            self.window.text = vanilla.TextBox((15, 12, -15, -45), "")
+            self.window.button = vanilla.Button((-105, -35, 90, 20), "", callback=self._pressed)
+            self.window.bind("close", self._closed)
+            self.window.open()
+        self.window.text.set(text)
+        self.window.button.setTitle("Cancel" if cancel else "Close")
+
+    def _pressed(self, _: Any) -> None:
+        (self.cancel or self.window.close)()
+
+    def _closed(self, _: Any) -> None:
+        self.window = None

@@ -1,0 +1,208 @@
+"""A font in Glyphs 3. Its ways with nodes and colours hold for its files too."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from .adapter import (
+    DOUBTFUL_COLOUR,
+    MARK_COLOUR,
+    RECORD,
+    Adapter,
+    Snapshot,
+    Snapshots,
+    blank,
+    channels,
+    plain,
+    spell_colour,
+)
+
+# The twelve labels. Orange and light blue are ours.
+_LABELS = [
+    *("0.85,0.26,0.06,1", DOUBTFUL_COLOUR, "0.65,0.48,0.2,1", "0.97,1,0,1"),
+    *("0.67,0.95,0.38,1", "0.04,0.57,0.04,1", MARK_COLOUR, "0.18,0.16,0.78,1"),
+    *("0.5,0.09,0.79,1", "0.98,0.36,0.67,1", "0.75,0.75,0.75,1", "0.25,0.25,0.25,1"),
+]
+
+
+def mark_of(colour: Any) -> str | None:
+    if isinstance(colour, (list, tuple)):
+        return spell_colour([value / 255 for value in colour])
+    return _LABELS[colour] if colour in range(len(_LABELS)) else None
+
+
+def colour_of(mark: str | None) -> int | tuple[int, ...] | None:
+    if mark is None:
+        return None
+    return _LABELS.index(mark) if mark in _LABELS else tuple(round(255 * v) for v in channels(mark))
+
+
+def from_nodes(nodes: list[list[Any]], closed: object) -> list[list[Any]]:
+    """A closed path keeps its start node last."""
+    points = [[x, y, None if kind == "offcurve" else kind, smooth] for x, y, kind, smooth in nodes]
+    if points and not closed:
+        points[0][2] = "move"
+    return points[-1:] + points[:-1] if closed else points
+
+
+def to_nodes(contour: list[list[Any]]) -> list[list[Any]]:
+    return [[x, y, kind or "offcurve", smooth] for x, y, kind, smooth in contour[1:] + contour[:1]]
+
+
+def _contours(layer: Any) -> list[list[list[Any]]]:
+    return [
+        from_nodes(
+            [
+                [float(n.position.x), float(n.position.y), str(n.type), bool(n.smooth)]
+                for n in p.nodes
+            ],
+            p.closed,
+        )
+        for p in layer.paths
+    ]
+
+
+def _corners(layer: Any) -> list[str]:
+    return [str(hint.name) for hint in layer.hints if str(hint.name).startswith("_")]
+
+
+def _assembled(layer: Any) -> bool:
+    return bool(_corners(layer)) or any(each.smartComponentValues for each in layer.components)
+
+
+class GlyphsFont(Adapter):
+    def __init__(self, app: Any, font: Any) -> None:
+        """`app` is the module GlyphsApp."""
+        self.app, self.font = app, font
+
+    def _masters(self) -> list[Any]:
+        origin = self.font.customParameters["Variable Font Origin"]
+        return sorted(self.font.masters, key=lambda master: master.id != origin)
+
+    def _layers(self, glyph: Any) -> list[Any]:
+        return [glyph.layers[master.id] for master in self._masters()]
+
+    def _glyph(self, name: str) -> Any:
+        glyph = self.font.glyphs[name]  # which also finds a glyph by its character
+        return glyph if glyph is not None and glyph.name == name else None
+
+    def describe(self) -> dict[str, Any]:
+        masters = [f"{master.name} ({master.id})" for master in self._masters()]
+        return {"path": self.font.filepath and str(self.font.filepath), "masters": masters}
+
+    def is_open(self) -> bool:
+        return self.font in list(self.app.Glyphs.fonts)
+
+    def names(self) -> list[str]:
+        return [str(glyph.name) for glyph in self.font.glyphs]
+
+    def selection(self) -> dict[str, bool]:
+        return {
+            chr(int(layer.parent.unicode, 16)): not len(layer.shapes)
+            for layer in self.font.selectedLayers or ()
+            if layer.parent is not None and layer.parent.unicode  # a line break has no glyph
+        }
+
+    def stamp(self, name: str) -> str | None:
+        glyph = self._glyph(name)
+        if glyph is None or glyph.lastChange is None:
+            return None
+        # An assembled glyph also changes with its parts.
+        layers = [layer for layer in self._layers(glyph) if layer is not None]
+        return None if any(map(_assembled, layers)) else f"{glyph.lastChange} {glyph.unicodes}"
+
+    def read(self, name: str) -> Snapshots:
+        if (glyph := self._glyph(name)) is None:
+            return [None] * len(self.font.masters)
+        others = [layer for layer in glyph.layers if layer.layerId != layer.associatedMasterId]
+        common = {
+            "unicodes": [int(code, 16) for code in glyph.unicodes or ()],
+            "mark": mark_of(glyph.color),
+            "sparse": any(layer.isSpecialLayer and len(layer.shapes) for layer in others),
+        }
+        extras = bool(others or glyph.note or glyph.userData.keys())
+        return [{**self._snapshot(layer, extras), **common} for layer in self._layers(glyph)]
+
+    def _snapshot(self, layer: Any, extras: bool) -> Snapshot:
+        if layer is None:
+            return blank(extras=extras or None)
+        flat = None
+        if _assembled(layer):
+            (copy := layer.copyDecomposedLayer()).decomposeCorners()
+            flat = _contours(copy)
+        own = (layer.guides, layer.annotations, layer.background.shapes)
+        data = set(layer.userData.keys() or ()) - {RECORD}
+        return blank(
+            width=float(layer.width),
+            height=float(layer.vertWidth or 0),
+            origin=plain(layer.vertOrigin),
+            contours=_contours(layer),
+            components=[
+                *([str(each.componentName), plain(each.transform)] for each in layer.components),
+                *([name, [1, 0, 0, 1, 0, 0]] for name in _corners(layer)),
+            ],
+            flat=flat,
+            anchors={
+                str(a.name): [float(a.position[0]), float(a.position[1])] for a in layer.anchors
+            },
+            record=plain(layer.userData[RECORD]),
+            extras=bool(extras or data or layer.backgroundImage or any(map(len, own))) or None,
+        )
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        self.font.disableUpdateInterface()
+        try:
+            yield
+        finally:
+            self.font.enableUpdateInterface()
+
+    def write(self, name: str, before: Snapshots, after: Snapshots) -> None:
+        if not any(after):
+            del self.font.glyphs[name]
+            return
+        if not any(before):
+            self.font.glyphs.append(self.app.GSGlyph(name, autoName=False))
+            self._glyph(name).unicode = "{:04X}".format(next(filter(None, after))["unicodes"][0])
+        glyph = self._glyph(name)
+        glyph.beginUndo()
+        try:
+            for master, old, new in zip(self._masters(), before, after):
+                if new != old:
+                    if glyph.layers[master.id] is None:
+                        layer = self.app.GSLayer()
+                        layer.layerId = layer.associatedMasterId = master.id
+                        glyph.layers[master.id] = layer
+                    old = old or blank()
+                    self._write(glyph.layers[master.id], old, new or blank(width=old["width"]))
+                    if (mark := new["mark"] if new else None) != old["mark"]:
+                        glyph.color = colour_of(mark)
+        finally:
+            glyph.endUndo()
+
+    def _write(self, layer: Any, old: Snapshot, new: Snapshot) -> None:
+        if new["contours"] != old["contours"]:
+            layer.shapes = list(map(self._path, new["contours"]))
+        layer.width, layer.vertOrigin = new["width"], new["origin"]
+        layer.vertWidth = new["height"] or None
+        for name in old["anchors"].keys() - new["anchors"].keys():
+            del layer.anchors[name]
+        for name, place in new["anchors"].items():
+            if name not in old["anchors"]:
+                layer.anchors.append(self.app.GSAnchor(name, tuple(place)))
+            elif place != old["anchors"][name]:
+                layer.anchors[name].position = tuple(place)
+        if new["record"] is not None:
+            layer.userData[RECORD] = new["record"]
+        elif old["record"] is not None:
+            del layer.userData[RECORD]
+
+    def _path(self, contour: list[list[Any]]) -> Any:
+        path = self.app.GSPath()
+        for x, y, kind, smooth in to_nodes(contour):
+            path.nodes.append(node := self.app.GSNode((x, y), kind))
+            node.smooth = smooth
+        path.closed = True
+        return path

@@ -1,0 +1,288 @@
+"""A .glyphs file or a .glyphspackage. All but the glyphs that change keep their bytes."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+import glyphsLib
+import ufoLib2
+from fontTools.pens.recordingPen import DecomposingRecordingPointPen
+from fontTools.ufoLib.filenames import userNameToFileName
+from glyphsLib.filters.cornerComponents import CornerComponentsFilter
+
+from glyphfill import limits
+from glyphfill.editors.adapter import Snapshots
+from glyphfill.fonts import plist_text as plist
+from glyphfill.fonts.glyphs_format import GlyphsFormat
+from glyphfill.fonts.place import Place, holds, reading, stage, swap
+from glyphfill.fonts.snapshots import SnapshotLayer, apply
+from glyphfill.fonts.store import (
+    READ_PATIENCE_S,
+    WRITE_PATIENCE_S,
+    Edit,
+    Master,
+    Touched,
+    patiently,
+)
+
+_NAME = re.compile(r'\bglyphname\s*=\s*("(?:\\.|[^"\\])*"|[^;\s]+)\s*;')
+_TWIN = "\1"  # ends the name of a glyph that has an earlier one's name
+
+
+def _name_in(text: str) -> str:
+    if not (found := _NAME.search(text)):
+        raise ValueError("a glyph has no name")
+    return str(plist.load(found[1], numbers=False))
+
+
+class _GlyphsSource(ABC):
+    def __init__(self, place: Place) -> None:
+        self.place, self.info = place, ""
+        self.texts: dict[str, str] = {}
+        self.changed: set[str] = set()
+        self.sparse: set[str] = set()
+        self._pending: list[str] = []  # about to be read, so best assembled together
+        self._parsed = lru_cache(1024)(self._parse)
+        self._flat: dict[tuple[str, ...], list[list[object]]] = {}
+        patiently(lambda: self._read(None), READ_PATIENCE_S)
+        self.layers = [SnapshotLayer(self.texts, self._shots, n) for n in range(len(self.masters))]
+
+    @abstractmethod
+    def _read(self, touched: Touched) -> None: ...
+
+    @abstractmethod
+    def _write(self, changes: dict[str, str | None], done: set[str]) -> None: ...
+
+    def _take_info(self, info: str) -> None:
+        if info == self.info:
+            return
+        font = plist.load(info)
+        values = {each["name"]: each["value"] for each in font.get("customParameters", [])}
+        origin = str(values.get("Variable Font Origin"))
+        masters = sorted(font["fontMaster"], key=lambda master: str(master["id"]) != origin)
+        keys = [str(master["id"]) for master in masters]
+        if self.info and keys != self.format.masters:
+            raise ValueError("its masters have changed, so start glyphfill again")
+        limits.check_masters(len(masters))
+        self.masters = [Master(str(m.get("name", m.get("weight", "Regular")))) for m in masters]
+        self.format: GlyphsFormat = GlyphsFormat(int(font.get(".formatVersion", 2)), keys)
+        self.info = info
+
+    def _take(self, name: str, text: str | None) -> None:
+        if self.texts.get(name) != text:
+            self.changed.add(name)
+            self.sparse.discard(name)
+            if text is None:
+                del self.texts[name]
+            else:
+                self.texts[name] = text
+
+    def _parse(self, text: str) -> Snapshots:
+        with reading(self.place.path / _name_in(text)):
+            return self.format.read(text)
+
+    def _shots(self, name: str) -> Snapshots:
+        shots = self._parsed(self.texts[name])
+        if any(shot and shot["sparse"] for shot in shots):
+            self.sparse.add(name)
+        if not self._needs_assembly(name):
+            return shots
+        if self._recipe(name) not in self._flat:
+            self._assemble([name, *filter(self._needs_assembly, self._pending)])
+        # glyphsLib expands neither strokes nor masks, and half the ink would teach a wrong form.
+        return [
+            shot and (shot if shot["flat"] is None or shot["stroked"] else shot | {"flat": flat})
+            for shot, flat in zip(shots, self._flat[self._recipe(name)], strict=True)
+        ]
+
+    def _needs_assembly(self, name: str) -> bool:
+        text = self.texts.get(name, "")
+        return bool(re.search(r"\b(piece|hints|attr) =", text)) and any(
+            shot and shot["flat"] is not None for shot in self._parsed(text)
+        )
+
+    def _recipe(self, name: str) -> tuple[str, ...]:
+        """The texts of a glyph and of all that it is made from."""
+        found, left = dict[str, str](), [name]
+        while left:
+            if (each := left.pop()) in self.texts and each not in found:
+                found[each] = self.texts[each]
+                shots = filter(None, self._parsed(found[each]))
+                left += [base for shot in shots for base, _ in shot["components"]]
+        return tuple(found.values())
+
+    def _assemble(self, names: list[str]) -> None:
+        """Smart components and corners, by glyphsLib, in a font of just these glyphs."""
+        recipes = {name: self._recipe(name) for name in names}
+        texts = list({text: None for recipe in recipes.values() for text in recipe})
+        bare = dict.fromkeys(("features", "classes", "featurePrefixes", "instances"))
+        with reading(self.place.path):
+            font = glyphsLib.loads(plist.changed(self.info, bare | {"glyphs": plist.array(texts)}))
+            ufos = glyphsLib.to_ufos(
+                font, ufo_module=ufoLib2, minimal=True, propagate_anchors=False
+            )
+            by_key = {str(master.id): ufo for master, ufo in zip(font.masters, ufos, strict=True)}
+            for ufo in ufos:
+                CornerComponentsFilter()(ufo)
+            for name, recipe in recipes.items():
+                self._flat[recipe] = [_flat(by_key[key], name) for key in self.format.masters]
+        self._pending = []
+
+    def begin(self) -> None:
+        self.place.begin()
+
+    def look(self, touched: Touched) -> set[str]:
+        self._read(touched)
+        changed, self.changed = self.changed, set()
+        self._pending = list(changed)
+        return changed
+
+    def edit(self, edits: Mapping[str, Edit]) -> set[str]:
+        done: set[str] = set()
+
+        def attempt() -> None:
+            self._read([self._file(name) for name in edits])
+            changes: dict[str, str | None] = {}
+            for name in [name for name in edits if name not in done and not name.endswith(_TWIN)]:
+                text = self.texts.get(name)
+                before: Snapshots = self._parsed(text) if text else [None] * len(self.masters)
+                if after := apply(name, list(before), edits[name]):
+                    changes[name] = (
+                        self.format.write(name, text, before, after) if any(after) else None
+                    )
+            if changes:
+                self._write(changes, done)
+
+        patiently(attempt, WRITE_PATIENCE_S)
+        return done
+
+    def _file(self, name: str) -> Path:
+        return self.place.path
+
+
+def _flat(ufo: ufoLib2.Font, name: str) -> list[object]:
+    if name not in ufo:
+        return []
+    ufo[name].drawPoints(pen := DecomposingRecordingPointPen(ufo, reverseFlipped=True))
+    pen.replay((glyph := ufoLib2.objects.Glyph()).getPointPen())
+    return [[[p.x, p.y, p.type, p.smooth] for p in contour] for contour in glyph]
+
+
+def _unique(name: str, taken: Mapping[str, object]) -> str:
+    while name in taken:
+        name += _TWIN
+    return name
+
+
+def _decode(data: bytes) -> str:
+    return data.decode("utf-8-sig").replace("\r\n", "\n")
+
+
+def _like(text: str, model: bytes) -> str:
+    """With the model's line ends, which git may have changed on Windows."""
+    return text.replace("\n", "\r\n") if b"\r\n" in model[:200] else text
+
+
+class GlyphsFile(_GlyphsSource):
+    data = b""
+
+    def _read(self, touched: Touched) -> None:
+        with reading(self.place.path):
+            data = self.place.path.read_bytes()
+            if data and data == self.data:
+                return
+            text = _decode(data)
+            listing = plist.entries(text)["glyphs"]
+            head, _, tail = text.partition(f"glyphs = {listing}")
+            self._take_info(f"{head}glyphs = (){tail}")
+            texts: dict[str, str] = {}
+            for each in plist.items(listing):
+                texts[_unique(_name_in(each), texts)] = each
+        self.data, self.around, self.order = data, (head, tail), texts
+        for name in self.texts.keys() | texts.keys():
+            self._take(name, texts.get(name))
+
+    def _write(self, changes: dict[str, str | None], done: set[str]) -> None:
+        order = {name: text for name, text in (self.order | changes).items() if text}
+        text = f"{self.around[0]}glyphs = {plist.array(list(order.values()))}{self.around[1]}"
+        mark = "\ufeff" * self.data.startswith("\ufeff".encode())
+        data = (mark + _like(text, self.data)).encode()
+        with self.place.staging() as staging:
+            if not swap(stage(staging / "font", data, self.place.path), self.place.path, self.data):
+                raise self.place.unsettled()
+        self.data, self.order = data, order
+        for name, each in changes.items():
+            self._take(name, each)
+        done.update(changes)
+
+
+class GlyphsPackage(_GlyphsSource):
+    def __init__(self, place: Place) -> None:
+        self.files: dict[str, str] = {}  # by name
+        self.held: dict[str, tuple[str, bytes]] = {}  # by file: its glyph's name, and its bytes
+        super().__init__(place)
+
+    def _file(self, name: str) -> Path:
+        return self.place.path / "glyphs" / self.files.get(name, "")
+
+    def _read(self, touched: Touched) -> None:
+        root = self.place.path
+        with reading(root):
+            self._take_info(_decode((root / "fontinfo.plist").read_bytes()))
+            # Files that start with a dot are macOS's notes on a foreign disk.
+            present = {path.name for path in (root / "glyphs").iterdir()}
+            present = {file for file in present if file.endswith(".glyph") and file[:2] != "._"}
+            self.listing = (root / "order.plist").read_bytes()
+            listed = plist.load(_decode(self.listing), numbers=False)
+        asked = present if touched is None else {path.name for path in touched} & present
+        read = {}
+        for file in sorted(asked | (present - self.held.keys())):
+            with reading(root / "glyphs" / file):
+                data = (root / "glyphs" / file).read_bytes()
+                if data != self.held.get(file, (None, None))[1]:
+                    read[file] = _name_in(text := _decode(data)), data, text
+        for file in (self.held.keys() - present) | (self.held.keys() & read.keys()):
+            name, _ = self.held.pop(file)
+            del self.files[name]
+            self._take(name, None)
+        for file, (name, data, text) in read.items():
+            name = _unique(name, self.files)
+            self.files[name], self.held[file] = file, (name, data)
+            self._take(name, text)
+        self.listed = listed
+
+    def _write(self, changes: dict[str, str | None], done: set[str]) -> None:
+        root, folder = self.place.path, self.place.path / "glyphs"
+        taken, known = {file.lower() for file in self.held}, set(self.listed)
+        order = [name for name in self.listed if changes.get(name, "") is not None]
+        order += [name for name, text in changes.items() if text and name not in known]
+        with self.place.staging() as staging:
+            staged = {}
+            for name, text in changes.items():
+                file = self.files.get(name) or userNameToFileName(name, taken, suffix=".glyph")
+                taken.add(file.lower())
+                old = self.held[file][1] if file in self.held else None
+                if text:
+                    ending = "\n" * (self.listing if old is None else old).endswith(b"\n")
+                    data = _like(text + ending, self.listing).encode()
+                    stage(staging / file, data, folder / file if old else root / "order.plist")
+                staged[name] = file, old
+            if order != self.listed:
+                spelled = {
+                    plist.load(each, False): each for each in plist.items(_decode(self.listing))
+                }
+                text = plist.array([spelled.get(name) or plist.dump(name) for name in order])
+                data = _like(text + "\n" * self.listing.endswith(b"\n"), self.listing).encode()
+                stage(staging / "order.plist", data, root / "order.plist")
+            for name, (file, old) in staged.items():
+                if changes[name] is None and holds(folder / file, old):
+                    (folder / file).unlink()
+                elif changes[name] is None or not swap(staging / file, folder / file, old):
+                    raise self.place.unsettled()
+                done.add(name)
+            # The order is only a hint, so an editor's newer one may stand.
+            if order != self.listed:
+                swap(staging / "order.plist", root / "order.plist", self.listing)
+        self._read([folder / file for file, _ in staged.values()])

@@ -1,0 +1,81 @@
+"""Between glyphs and their snapshots, the plain data that `editors.adapter` defines."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from copy import deepcopy
+
+from fontTools.misc.transform import Transform
+from ufoLib2.objects import Anchor, Component, Contour, Glyph, Point
+
+from glyphfill.drawing import BASES, VERTICAL_ORIGIN
+from glyphfill.editors.adapter import Snapshot, Snapshots, blank
+from glyphfill.fonts.store import Edit, edited
+from glyphfill.provenance import KEY, MARK
+
+_FLAT = "\0"  # ends the name of a hidden base, which holds the ink that a host has assembled
+_LIB = {"origin": VERTICAL_ORIGIN, "mark": MARK, "record": KEY, "extras": "org.glyphfill.extras"}
+
+
+def _contours(contours: list[list[list[object]]]) -> list[Contour]:
+    return [Contour([Point(*point) for point in contour]) for contour in contours]  # type: ignore[arg-type]
+
+
+def _glyph(name: str, shot: Snapshot) -> Glyph:
+    glyph = Glyph(name, shot["width"], shot["height"], list(shot["unicodes"]))
+    glyph.lib = {
+        key: deepcopy(shot[field]) for field, key in _LIB.items() if shot[field] is not None
+    }
+    glyph.anchors = [Anchor(x, y, label) for label, (x, y) in shot["anchors"].items()]
+    if shot["flat"] is None:
+        glyph.contours = _contours(shot["contours"])
+        glyph.components = [Component(base, Transform(*move)) for base, move in shot["components"]]
+    else:
+        glyph.components = [Component(name + _FLAT)]
+        glyph.lib[BASES] = [base for base, _ in shot["components"]]
+    return glyph
+
+
+def _snapshot(glyph: Glyph) -> Snapshot:
+    return blank(
+        unicodes=glyph.unicodes,
+        width=glyph.width,
+        height=glyph.height,
+        contours=[[[p.x, p.y, p.type, p.smooth] for p in contour] for contour in glyph],
+        anchors={anchor.name: [anchor.x, anchor.y] for anchor in glyph.anchors},
+        **{field: glyph.lib.get(key) for field, key in _LIB.items()},
+    )
+
+
+def apply(name: str, before: Snapshots, edit: Edit) -> Snapshots | None:
+    """A master that the edit does not change keeps its very snapshot."""
+    old = [None if shot is None else _glyph(name, shot) for shot in before]
+    if (new := edited(old, edit)) is None:
+        return None
+    return [
+        shot if now == then else None if now is None else _snapshot(now)
+        for shot, then, now in zip(before, old, new, strict=True)
+    ]
+
+
+class SnapshotLayer(Mapping[str, Glyph]):
+    def __init__(self, names: Collection[str], read: Callable[[str], Snapshots], master: int):
+        self.names, self.read, self.master = names, read, master
+
+    def _shot(self, name: str) -> Snapshot | None:
+        name = name.removesuffix(_FLAT)
+        return self.read(name)[self.master] if name in self.names else None
+
+    def __contains__(self, name: object) -> bool:
+        return self._shot(str(name)) is not None
+
+    def __getitem__(self, name: str) -> Glyph:
+        if (shot := self._shot(name)) is None:
+            raise KeyError(name)
+        if name.endswith(_FLAT):
+            return Glyph(name, contours=_contours(shot["flat"]))
+        return _glyph(name, shot)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in self.names if name in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)

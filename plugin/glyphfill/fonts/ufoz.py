@@ -1,0 +1,100 @@
+"""A zipped UFO. It is replaced whole, with every other member as it was."""
+
+import io
+import time
+from collections.abc import Iterator, Mapping
+from copy import copy
+from pathlib import Path
+from zipfile import ZipFile, ZipInfo
+
+from fontTools.misc import plistlib
+from fontTools.ufoLib.glifLib import glyphNameToFileName
+from ufoLib2.objects import Glyph
+
+from glyphfill import limits
+from glyphfill.fonts.place import Place, reading, stage, swap
+from glyphfill.fonts.store import WRITE_PATIENCE_S, Edit, Master, Touched, edited, patiently
+from glyphfill.fonts.ufo import glif
+from glyphfill.fonts.ufo_reader import CONTENTS, format_version, parse_contents, parse_glif
+
+
+class Ufoz(Mapping[str, Glyph]):
+    sparse = ()
+
+    def __init__(self, place: Place) -> None:
+        self.place, self.masters, self.layers = place, [Master(place.source.name)], [self]
+        self.archive = b""
+        self.glifs: dict[str, bytes] = {}
+        self.changed: set[str] = set()
+
+    def __getitem__(self, name: str) -> Glyph:
+        data = self.glifs[name]
+        with reading(self.place.path / name):
+            return parse_glif(name, data)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.glifs
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.glifs)
+
+    def __len__(self) -> int:
+        return len(self.glifs)
+
+    def begin(self) -> None:
+        self.place.begin()
+
+    def look(self, touched: Touched) -> set[str]:
+        self._read()
+        changed, self.changed = self.changed, set()
+        return changed
+
+    def _read(self) -> None:
+        with reading(self.place.path):
+            archive = self.place.path.read_bytes()
+            if archive and archive == self.archive:
+                return
+            with ZipFile(io.BytesIO(archive)) as zipped:
+                limits.check_archive(sum(info.file_size for info in zipped.infolist()))
+                self.members = {i.filename: (i, zipped.read(i)) for i in zipped.infolist()}
+            self.version = format_version(self.place.path)
+            (root,) = {member.partition("/")[0] for member in self.members} - {"__MACOSX"}
+            self.folder = f"{root}/glyphs/"
+            self.files = parse_contents(self.members[self.folder + CONTENTS][1])
+            glifs = {name: self.members[self.folder + f][1] for name, f in self.files.items()}
+        self.changed |= {name for name, _ in glifs.items() ^ self.glifs.items()}
+        self.archive, self.glifs = archive, glifs
+
+    def edit(self, edits: Mapping[str, Edit]) -> set[str]:
+        return patiently(lambda: self._try(edits), WRITE_PATIENCE_S)
+
+    def _try(self, edits: Mapping[str, Edit]) -> set[str]:
+        self._read()
+        members, files, done = dict(self.members), dict(self.files), set()
+        taken = {Path(member).name.lower() for member in members if member.startswith(self.folder)}
+
+        def put(file: str, data: bytes) -> None:
+            info = ZipInfo(self.folder + file, time.localtime()[:6])
+            like = self.members[self.folder + CONTENTS][0]
+            info.compress_type, info.external_attr = like.compress_type, like.external_attr
+            members[info.filename] = info, data
+
+        for name, edit in edits.items():
+            if after := edited([self.get(name)], edit):
+                done.add(name)
+                if after[0] is None:
+                    del members[self.folder + files.pop(name)]
+                else:
+                    taken.add(files.setdefault(name, glyphNameToFileName(name, taken)).lower())
+                    put(files[name], glif(name, after[0], self.version))
+        if files != self.files:
+            put(CONTENTS, plistlib.dumps(files))
+        if done:
+            with ZipFile(archive := io.BytesIO(), "w") as zipped:
+                for info, data in members.values():
+                    zipped.writestr(copy(info), data)
+            with self.place.staging() as staging:
+                staged = stage(staging / "font", archive.getvalue(), self.place.path)
+                if not swap(staged, self.place.path, self.archive):
+                    raise self.place.unsettled()
+        return done

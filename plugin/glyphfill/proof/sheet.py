@@ -1,0 +1,40 @@
+"""Write a font's proof."""
+
+import stat
+from pathlib import Path
+
+from glyphfill.errors import InputError
+from glyphfill.fonts.opening import Source
+from glyphfill.proof import pdf, web
+from glyphfill.proof.contents import Contents
+
+_RENDER = {".html": web.render, ".htm": web.render, ".pdf": pdf.render}
+
+
+def write(source: Source, output: Path, text: str | None) -> str:
+    """Replaces an earlier proof. Returns what to tell the user."""
+    if not (render := _RENDER.get(output.suffix.lower())):
+        raise InputError(f"The proof must be an .html or a .pdf, not {output}.")
+    families = []
+    for family in source.families:
+        family.look()
+        font = family.survey()
+        if font.generated():
+            families.append(
+                Contents.of(font, [family.store.masters[n].name for n in family.full], text)
+            )
+    if not families:
+        raise InputError("The font has no generated glyphs to proof. Run `glyphfill fill` first.")
+    data = render(source.place.source.name, families)
+    try:
+        # As private as the font.
+        output.touch(0o666 if source.place.source.stat().st_mode & stat.S_IROTH else 0o600)
+        output.write_bytes(data)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {output}: {error.strerror}. Choose another output."
+        ) from error
+    cards = [card for family in families for card in family.cards]
+    return (
+        f"Wrote {output}: {len(cards):,} generated, {sum(bool(c.doubt) for c in cards):,} doubtful."
+    )

@@ -1,0 +1,54 @@
+"""What the user asks for, checked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from glyphfill import charsets, limits
+from glyphfill.errors import InputError
+from glyphfill.options import Outlines
+from glyphfill.wanted import characters
+
+
+@dataclass(frozen=True)
+class Request:
+    wanted: list[str] | None  # None is the font's empty glyphs
+    named: frozenset[str]  # one by one, and not as part of a set
+    companions: str
+    references: frozenset[str] | None
+    region: str
+    seed: int
+    steps: int
+    outlines: Outlines
+    dry_run: bool
+    editing: bool  # as the contract's `Job` has it
+
+    @classmethod
+    def of(
+        cls,
+        chars: str | None = None,
+        sets: Sequence[str] = (),
+        *,
+        references: str | None = None,
+        region: str | None = None,
+        seed: int = 0,
+        steps: int | None = None,
+        outlines: str = "auto",
+        dry_run: bool = False,
+        editing: bool = False,
+    ) -> "Request":
+        if not 0 <= seed < 2**63:
+            raise InputError("The seed must be a whole number from 0 to 2**63 - 1.")
+        if steps is not None and not 1 <= steps <= limits.STEPS:
+            raise InputError(f"The steps must be a whole number from 1 to {limits.STEPS}.")
+        return cls(
+            characters(chars, sets),
+            frozenset(characters(chars, ()) or ()),
+            "".join(dict.fromkeys("".join(map(charsets.companions, sets)))),
+            None if references is None else frozenset(characters(references, ()) or ()),
+            "" if region is None else charsets.region_named(region),
+            seed,
+            steps or 0,
+            Outlines.named(outlines),
+            dry_run,
+            editing,
+        )

@@ -1,0 +1,169 @@
+"""Keep a family filled while the designer draws."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from glyphfill.errors import UnsettledError
+from glyphfill.family import Family
+from glyphfill.fonts.store import Touched
+from glyphfill.job import PRESENT, TOUCHED, Job, by_seed
+from glyphfill.ledger import Change, Ledger, Notes
+from glyphfill.provenance import State
+from glyphfill.report import Progress, Round
+from glyphfill.request import Request
+from glyphfill.survey import Survey
+from glyphfill.watch.edits import dropped_by_stale_editor, edits_to, edits_while_away, is_inked
+
+
+@dataclass
+class Watcher:
+    family: Family
+    ledger: Ledger
+    request: Request
+    # In a file, a save can undo our work unasked. In an open font, only the designer can.
+    on_disk: bool = True
+    news: list[Change] = field(default_factory=list)  # not yet followed
+    font: Survey | None = None  # as last examined
+    version: int = -1
+    owing: bool = True  # whether there may be work left
+    inked: set[str] = field(default_factory=set)
+    removed: set[str] = field(default_factory=set)  # by `glyphfill remove`, while we watched
+    hopeless: set[str] = field(default_factory=set)  # skipped, with the references as they are
+    replaced: dict[str, tuple[list[str], list[Change]]] = field(default_factory=dict)
+    warm: bool = False
+
+    def look(self, touched: Touched) -> bool:
+        """Whether the font differs from when it was last examined."""
+        self.family.look(touched if self.on_disk else None, patience_s=0)
+        return self.family.version != self.version
+
+    def examine(self, outcome: Round) -> bool:
+        """Take in what has changed. Returns whether the round under way is now out of date."""
+        font, then, count = self.family.survey(), self.font, len(self.news)
+        with self.ledger.editing() as notes:
+            lost = self._mind_losses(font, notes, outcome)
+            edits = list(_edits(font, then) if then else edits_while_away(font, notes))
+            self.news += [change for change, _ in edits]
+            notes.correct(change for change, corrects in edits if corrects)
+        self._mind_reverts(font)
+        if len(self.news) > count:
+            self.hopeless.clear()
+        self.font, self.version, self.owing = font, self.family.version, True
+        return lost or len(self.news) > count
+
+    def _mind_losses(self, font: Survey, notes: Notes, outcome: Round) -> bool:
+        inked = {char for char, slot in font.slots.items() if is_inked(slot)}
+        gone = (self.inked if self.font else set(notes.inked)) - inked
+        stale = set[str]()
+        if self.on_disk or not self.font:
+            stale = dropped_by_stale_editor(gone, font, notes)
+        # `remove` strikes its glyphs from the ledger.
+        removed = gone - set(notes.inked)
+        deleted = sorted(gone - stale - removed)
+        self.removed = (self.removed | removed) - inked
+        notes.forget(stale | (inked & set(notes.deleted)))
+        notes.delete(deleted)
+        notes.inked += "".join(sorted(inked - set(notes.inked)))
+        outcome.dropped += sorted(stale)
+        outcome.deleted += deleted
+        self.inked = inked
+        return bool(stale)
+
+    def _mind_reverts(self, font: Survey) -> None:
+        for char, (hashes, news) in list(self.replaced.items()):
+            if self.on_disk and char in font.slots and font.hashes(char) == hashes:
+                del self.replaced[char]  # a stale editor has put the older glyph back
+                self.news += [change for change in news if change not in self.news]
+
+    def work(self, outcome: Round, progress: Callable[[Progress], object]) -> None:
+        """What is left undone, as when `progress` raises, is taken up by the next call."""
+        if self.owing:
+            self.owing = False
+            try:
+                if self.news and not self.request.dry_run:
+                    self._follow(Job(self.family, self.ledger, self.request, progress), outcome)
+                self._fill(outcome, progress)
+            except BaseException:
+                self.owing = True
+                raise
+            finally:
+                self._mind_own_writes(outcome)
+        if self.font:
+            # A change that is still to follow must look new to the next watch.
+            slots, following = self.font.slots, {change.char for change in self.news}
+            with self.ledger.editing() as notes:
+                notes.seen |= {
+                    c: slots[c].checksums for c in self.font.references.keys() - following
+                }
+
+    def _mind_own_writes(self, outcome: Round) -> None:
+        """The next save is compared with what we wrote, even if it comes before we hear of that."""
+        if self.font and (written := outcome.filled + outcome.redrawn):
+            self.version = -1
+            with suppress(UnsettledError):
+                self.family.look((), patience_s=0)
+                ours = self.family.survey().generated()
+                self.font.slots |= {g.char: ours[g.char] for g in written if g.char in ours}
+
+    def _fill(self, outcome: Round, progress: Callable[[Progress], object]) -> None:
+        def collect() -> None:
+            # A stale save may drop these before we have seen them in the font.
+            if not self.request.dry_run:
+                self.inked |= {glyph.char for glyph in job.report.filled}
+            else:
+                self.hopeless |= {glyph.char for glyph in job.report.filled}
+            self.hopeless |= {skip.char for skip in job.report.skipped if skip.reason != TOUCHED}
+            outcome.region = job.report.region or outcome.region
+            outcome.filled += job.report.filled
+            outcome.skipped += job.report.skipped
+            job.report.filled.clear()
+            job.report.skipped.clear()
+
+        def advance(now: Progress) -> None:
+            collect()
+            progress(now)
+
+        job = Job(self.family, self.ledger, self.request, advance)
+        wanted, held = job.missing(set(self.ledger.read().deleted)), self.removed | self.hopeless
+        missing = [char for char in wanted if char not in held]
+        if self.warm:
+            job.report.skipped.clear()  # these were given the first time
+        job.report.skipped[:] = [s for s in job.report.skipped if s.reason not in PRESENT.values()]
+        try:
+            # Even with nothing to fill, have the references studied before the first correction.
+            if missing or not self.warm:
+                job.draw(missing)
+                self.warm = True
+        finally:
+            collect()
+
+    def _follow(self, job: Job, outcome: Round) -> None:
+        font, news = job.font, list(self.news)
+        current = {
+            f"{ord(change.char):04X}": font.hashes(change.char)[0]
+            for change in news
+            if change.char in font.references
+        }
+        # One that was drawn from every changed reference as it now is has followed already.
+        behind = [
+            char
+            for char, slot in font.generated().items()
+            if slot.state is State.GENERATED
+            and slot.name not in font.bases
+            and not current.items() <= slot.record.get("references", {}).items()
+        ]
+        try:
+            for seed, chars in by_seed(font, behind).items():
+                job.draw(chars, seed, news)
+        finally:
+            self.replaced |= {g.char: (font.hashes(g.char), news) for g in job.report.filled}
+            outcome.region = job.report.region or outcome.region
+            outcome.redrawn += job.report.filled
+        del self.news[: len(news)]
+
+
+def _edits(font: Survey, then: Survey) -> Iterator[tuple[Change, bool]]:
+    for char in font.references:
+        if font.slots[char] is not then.slots.get(char):
+            yield from edits_to(char, then.slots.get(char), font.slots[char])
