@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import yardstick
+from glyphfill.ledger import Ledger
 
 OUT = Path("build/bench")
 FOUR = ("sungti", "wenkai", "smiley", "zenhei")
@@ -25,6 +26,7 @@ def cut(name: str, references: int, label: str = "") -> tuple[yardstick.Face, Pa
     OUT.mkdir(parents=True, exist_ok=True)
     face = yardstick.Face.load(name, FACES)
     yardstick.cut(face, path := OUT / f"{name}-{references}{label}.ufo", references)
+    Ledger(path).file.unlink(missing_ok=True)  # an earlier run's corrections would steer this one
     return face, path
 
 

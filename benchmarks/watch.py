@@ -42,10 +42,10 @@ def following() -> None:
     show("a save to the first redrawn glyph", {"seconds": seconds, "redrawn": counts})
 
     other = shutil.copytree(path, path.with_name("wenkai-other.ufo"), dirs_exist_ok=True)
-    seconds = [timed_fill(path, "滢"), timed_fill(path, "滟")][1:]
+    seconds = [timed_fill(path, "滮"), timed_fill(path, "滫")][1:]
     long = subprocess.Popen([COMMAND, "fill", other, "--charset", "gbk"], stderr=subprocess.DEVNULL)
     time.sleep(20)
-    seconds.append(timed_fill(path, "潆"))
+    seconds.append(timed_fill(path, "滱"))
     long.terminate()
     long.wait()
     shutil.rmtree(other)

@@ -1,7 +1,10 @@
 """`glyphfill.fill` on real fontParts objects."""
 
+import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from fontParts.world import OpenFont
@@ -66,3 +69,14 @@ def test_a_path_is_not_a_font(ufo):
 def test_the_client_does_not_load_the_daemons_libraries():
     code = "import glyphfill.cli, sys; print({'torch', 'cv2', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_the_examples_in_the_docs_run(ufo, monkeypatch):
+    page = Path(__file__).parents[1].joinpath("docs/python.md").read_text("utf-8")
+    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert len(examples) == 5
+    monkeypatch.chdir(ufo.parent.parent)
+    shutil.copytree(ufo, "Font.ufo")
+    for example in examples:
+        exec(example.replace("SECONDS = 60", "SECONDS = 0"), {})
+    assert Font.open(ufo)["uni6625"].contours

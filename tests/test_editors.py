@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import plistlib
 import shutil
 import subprocess
@@ -18,6 +19,7 @@ from glyphfill import editors
 from test_masters import WEIGHTS, write
 
 SYSTEM_PYTHON = "/usr/bin/python3"
+EDITOR_PYTHON = os.environ.get("EDITOR_PYTHON", sys.executable)  # with fontParts and glyphsLib
 FILL, ACCEPT = "Fill missing glyphs", "Accept selected glyphs"
 REMOVE, VARY, WATCH = "Remove selected generated glyphs", "Try another variant", "Watch on or off"
 
@@ -36,7 +38,7 @@ class Editor:
     def __init__(self, host, folder):
         self.host, self.folder = host, folder / "plug-ins 100% '字'"
         assert "Installed" in glyphfill("install", host, "--to", self.folder).stdout
-        python = SYSTEM_PYTHON if host == "fontforge" else sys.executable
+        python = SYSTEM_PYTHON if host == "fontforge" else EDITOR_PYTHON
         command = [
             python,
             "-X",

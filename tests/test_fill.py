@@ -12,7 +12,7 @@ from fontTools.pens.freetypePen import FreeTypePen
 from fontTools.ttLib import TTFont
 from scipy.ndimage import gaussian_filter
 from ufoLib2 import Font
-from ufoLib2.objects import Component
+from ufoLib2.objects import Component, Glyph, Point
 
 from conftest import HAN, HANGUL, chars, files, fill, glyphfill, noto_sans
 from demo.cutting import cut
@@ -201,3 +201,36 @@ def test_the_region_chooses_the_form(ufo, tmp_path):
         assert fill(ufo, "--chars", "直", "--region", region, "--output", path)["region"] == region
         made = picture(Font.open(path), "直")
         assert min(forms, key=lambda form: distance(made, picture(forms[form], "直"))) == region
+
+
+def test_references_may_start_off_the_curve_and_have_open_corners(ufo, plain):
+    font = Font.open(ufo)
+    for glyph in font:
+        quadratic = Glyph()
+        glyph.draw(Cu2QuPen(quadratic.getPen(), 0.2))
+        glyph.contours = quadratic.contours
+        for contour in glyph:
+            points = contour.points
+            for index in range(len(points) - 2, 0, -1):
+                before, corner, after = points[index - 1 : index + 2]
+                if corner.type == after.type == "line" and before.type:
+                    # Each side runs on past the corner, so the contour crosses itself there.
+                    ends = [np.subtract((corner.x, corner.y), (p.x, p.y)) for p in (before, after)]
+                    ends = [(corner.x, corner.y) + 6 * end / np.hypot(*end) for end in ends]
+                    points[index : index + 1] = [Point(*map(round, end), "line") for end in ends]
+                    break
+            start = next((index for index, p in enumerate(points) if p.type is None), 0)
+            contour.points = points[start:] + points[:start]
+    font.save()
+    fill(ufo, "--chars", WANTED)
+    assert all(distance(picture(Font.open(ufo), c), picture(plain, c)) < 0.07 for c in WANTED)
+
+
+def test_a_compatibility_ideograph_is_not_its_twin(ufo):
+    assert chars(fill(ufo, "--chars", "\uf9f4")["filled"]) == "\uf9f4"  # 林, which is drawn
+    assert Font.open(ufo)["uniF9F4"].unicodes == [0xF9F4]
+
+
+def test_chosen_references(ufo):
+    fill(ufo, "--chars", "清", "--references", "沐请")
+    assert set(Font.open(ufo)["uni6E05"].lib[KEY]["references"]) == {"6C90", "8BF7"}

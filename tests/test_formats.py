@@ -22,6 +22,7 @@ from test_fill import distance, picture
 from test_masters import WEIGHTS, write
 from test_review import run
 from test_ufo import surveyed
+from test_watch import watching
 
 
 @pytest.fixture(scope="module")
@@ -231,3 +232,21 @@ def test_a_fill_outlives_a_build_that_fails(ufo):
     (ufo / "features.fea").write_text("feature ss01 { sub absent by uni6CB3; } ss01;")
     assert "absent" in refusal("fill", ufo, "--chars", "清", "--output", ufo.with_name("New.otf"))
     assert Font.open(ufo.with_name("New.otf-sources") / ufo.name)["uni6E05"].contours
+
+
+@pytest.mark.parametrize("suffix", [".ufoz", ".glyphs", ".glyphspackage"])
+def test_watch_hears_of_a_save(ufo, suffix, tmp_path):
+    def save(path):
+        if suffix == ".ufoz":
+            Font.open(ufo).save(path, structure="zip")
+        else:
+            glyphs_source([ufo], path)
+        return path
+
+    path = save(ufo.with_suffix(suffix))
+    with watching(path, "--chars", "桐") as next_round:
+        assert next_round() == {"filled": "桐"}
+        newer = save(tmp_path / f"Newer{suffix}")
+        path.rename(tmp_path / "Older")
+        newer.rename(path)
+        assert next_round() == {"deleted": "桐"}

@@ -152,3 +152,10 @@ def test_a_read_only_folder(pristine, locked):
         finally:
             os.seteuid(me)
         assert files(path) == before
+
+
+def test_file_names_differ_in_more_than_case(ufo):
+    draw(ufo, "uni6e_05")  # whose file is that of uni6E05, on a disk that ignores case
+    surveyed(ufo).insert({"uni6E05": result("清")})
+    names = [path.name.lower() for path in ufo.glob("glyphs/*.glif")]
+    assert len(set(names)) == len(names) == len(Font.open(ufo))

@@ -82,5 +82,11 @@ class Ledger:
         with FileLock(self.file.with_suffix(".lock")):
             yield (notes := self.read())
             staged = self.file.with_suffix(".part")
-            staged.write_text(json.dumps({"format": FORMAT} | asdict(notes)))
-            self.origin = staged.replace(self.file)
+            stored = vars(notes) | {"corrections": list(map(asdict, notes.corrections))}
+            try:
+                staged.write_text(json.dumps({"format": FORMAT} | stored))
+                self.origin = staged.replace(self.file)
+            except OSError as error:
+                raise FontError(
+                    f"Cannot write {self.file}: {error.strerror}. Check that the disk has room."
+                ) from error

@@ -8,7 +8,6 @@ import runpy
 import sys
 import threading
 import time
-from itertools import pairwise
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
@@ -21,7 +20,7 @@ def module(name, **members):
 
 def area(contours):
     """Of the polygons through all points. Positive when they run counter-clockwise."""
-    return sum(p[0] * q[1] - q[0] * p[1] for c in contours for p, q in pairwise(c + c[:1])) / 2
+    return sum(p[0] * q[1] - q[0] * p[1] for c in contours for p, q in zip(c, c[1:] + c[:1])) / 2
 
 
 class Host:

@@ -31,10 +31,11 @@ def _work(line: Line) -> None:
 
 
 def main() -> None:
-    line = Line()
+    line, replies = Line(), sys.stdout
+    sys.stdout = sys.stderr  # or a library that prints would garble a reply
     threading.Thread(target=_work, args=[line], daemon=True).start()
     for message in sys.stdin.buffer:
-        print(json.dumps(line.exchange(json.loads(message))), flush=True)
+        print(json.dumps(line.exchange(json.loads(message))), file=replies, flush=True)
     os._exit(0)  # the editor has gone, and the worker may be waiting for it
 
 

@@ -36,7 +36,9 @@ class Desk:
         before = self.font.read(name)
         if untouched := digest(before) == expected:
             self.font.write(name, before, after)
-        return [untouched, *(self._read(name, None) or ())]
+        now = self.font.read(name)
+        stamp = self.font.stamp(name) or digest(now)
+        return [untouched and (now != before or after == before), stamp, now]
 
 
 def _some(answer: Callable[..., Any], items: list[list[Any]]) -> list[Any]:

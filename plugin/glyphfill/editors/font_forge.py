@@ -107,7 +107,10 @@ class FontForge(FontPerMaster):
             return
         glyph = font[name] if old else font.createChar(new["unicodes"][0], name)
         if not old:
-            glyph.glyphname = name  # a blank one may have been there, under another
+            # It gives any glyph that has the code point or the name, and that may be a drawn one.
+            if not _is_empty(glyph):
+                return
+            glyph.glyphname, glyph.unicode = name, new["unicodes"][0]
         old = old or blank()
         if new["contours"] != old["contours"]:
             glyph.preserveLayerAsUndo(_FORE)

@@ -102,7 +102,7 @@ class GlyphsFont(Adapter):
         return {
             chr(int(layer.parent.unicode, 16)): not len(layer.shapes)
             for layer in self.font.selectedLayers or ()
-            if layer.parent is not None and layer.parent.unicode  # a line break has no glyph
+            if getattr(layer.parent, "unicode", None)  # a line break has no glyph
         }
 
     def stamp(self, name: str) -> str | None:
@@ -140,7 +140,10 @@ class GlyphsFont(Adapter):
             origin=plain(layer.vertOrigin),
             contours=_contours(layer),
             components=[
-                *([str(each.componentName), plain(each.transform)] for each in layer.components),
+                *(
+                    [str(each.componentName), list(map(float, each.transform))]
+                    for each in layer.components
+                ),
                 *([name, [1, 0, 0, 1, 0, 0]] for name in _corners(layer)),
             ],
             flat=flat,

@@ -44,10 +44,11 @@ class Ui(ABC):
 
 def _start_bridge() -> subprocess.Popen[bytes]:
     settings = json.loads(Path(__file__).with_name(SETTINGS).read_bytes())
+    # What points at the editor's own Python would break glyphfill's.
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "__PYVENV"))}
     return subprocess.Popen(
-        # Isolated, or the editor's own PYTHONHOME and PYTHONPATH would apply.
-        [settings["python"], "-I", "-m", "glyphfill.bridge"],
-        env={**settings["environment"], **os.environ},
+        [settings["python"], "-P", "-m", "glyphfill.bridge"],
+        env={**settings["environment"], **inherited},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),

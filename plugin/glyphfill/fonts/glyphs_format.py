@@ -134,7 +134,7 @@ class GlyphsFormat:
         if new["anchors"] != old["anchors"]:
             changes["anchors"] = self._anchors(found.get("anchors", "()"), old, new)
         if new["record"] != old["record"]:
-            record = None if new["record"] is None else plist.dump(new["record"])
+            record = None if new["record"] is None else plist.quoted(new["record"])
             data = plist.changed(found.get("userData", "{}"), {f'"{RECORD}"': None, RECORD: record})
             changes["userData"] = data if plist.entries(data) else None
         return plist.changed(text, changes)

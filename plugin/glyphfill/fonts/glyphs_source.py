@@ -177,12 +177,17 @@ def _unique(name: str, taken: Mapping[str, object]) -> str:
 
 
 def _decode(data: bytes) -> str:
-    return data.decode("utf-8-sig").replace("\r\n", "\n")
+    text = data.decode("utf-8-sig")
+    return text.replace("\r\n", "\n") if _is_crlf(data) else text
+
+
+def _is_crlf(data: bytes) -> bool:
+    """git may have changed the line ends, on Windows."""
+    return data[: data.find(b"\n")].endswith(b"\r")
 
 
 def _like(text: str, model: bytes) -> str:
-    """With the model's line ends, which git may have changed on Windows."""
-    return text.replace("\n", "\r\n") if b"\r\n" in model[:200] else text
+    return text.replace("\n", "\r\n") if _is_crlf(model) else text
 
 
 class GlyphsFile(_GlyphsSource):

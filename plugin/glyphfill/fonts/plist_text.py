@@ -54,5 +54,15 @@ def load(text: str, numbers: bool = True) -> Any:
     return openstep_plist.loads(text, use_numbers=numbers)
 
 
+def quoted(value: Any) -> str:
+    """With every string in quotes, so that no reader takes a hash such as 12e45 for a number."""
+    if isinstance(value, dict):
+        return changed("{}", {quoted(str(key)): quoted(each) for key, each in value.items()})
+    if isinstance(value, list):
+        return array(list(map(quoted, value)))
+    text = dump(value)
+    return f'"{text}"' if isinstance(value, str) and text[0] != '"' else text
+
+
 def dump(value: Any) -> str:
     return openstep_plist.dumps(value, unicode_escape=False, indent=0, single_line_tuples=True)

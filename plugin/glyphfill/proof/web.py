@@ -13,7 +13,7 @@ from fontTools.pens.transformPen import TransformPen
 
 from glyphfill.proof.contents import TEXT_SIZES_PT, Card, Contents, draw
 
-_EM = 2000
+_EM, _ASCENT, _DESCENT = 2000, 1760, -240
 _IN_FONT = 2000  # a browser unpacks only the fonts that are in view
 _IN_BLOCK = 120  # and lays out only such blocks
 
@@ -43,16 +43,19 @@ def _fonts(family: Contents, master: int, face: str) -> Iterator[str]:
         for code, name in names.items():
             outline = family.outlines[chr(code)][master]
             pen = T2CharStringPen(advance := max(round(outline.advance * scale), 0), None)
-            draw(outline, TransformPen(pen, (scale, 0, 0, scale, 0, -family.descent * scale)))
+            draw(
+                outline,
+                TransformPen(pen, (scale, 0, 0, scale, 0, _DESCENT - family.descent * scale)),
+            )
             strings[name], metrics[name] = pen.getCharString(optimize=False), (advance, 0)
         builder = FontBuilder(_EM, isTTF=False)
         builder.setupGlyphOrder(list(strings))
         builder.setupCharacterMap(names)
         builder.setupCFF(face, {"FontBBox": [-_EM, -_EM, 2 * _EM, 2 * _EM]}, strings, {})
         builder.setupHorizontalMetrics(metrics)
-        builder.setupHorizontalHeader(ascent=_EM, descent=0)
+        builder.setupHorizontalHeader(ascent=_ASCENT, descent=_DESCENT)
         builder.setupNameTable({"familyName": face, "styleName": "Regular", "psName": face})
-        builder.setupOS2(usWinAscent=_EM, xAvgCharWidth=_EM)
+        builder.setupOS2(usWinAscent=_ASCENT, usWinDescent=-_DESCENT, xAvgCharWidth=_EM)
         builder.setupPost()
         builder.font.flavor, builder.font.recalcBBoxes = "woff", False
         builder.save(data := io.BytesIO())
