@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: test demo lint install-test bench protos
 
 test: .venv/ready
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 demo: .venv/ready
 	$(BIN)/python -m demo.demo build/demo

@@ -1,6 +1,7 @@
 """Zipped UFOs, Glyphs sources and compiled fonts."""
 
 import difflib
+import shutil
 from zipfile import ZipFile
 
 import glyphsLib
@@ -236,17 +237,14 @@ def test_a_fill_outlives_a_build_that_fails(ufo):
 
 @pytest.mark.parametrize("suffix", [".ufoz", ".glyphs", ".glyphspackage"])
 def test_watch_hears_of_a_save(ufo, suffix, tmp_path):
-    def save(path):
-        if suffix == ".ufoz":
-            Font.open(ufo).save(path, structure="zip")
-        else:
-            glyphs_source([ufo], path)
-        return path
-
-    path = save(ufo.with_suffix(suffix))
+    path, newer = ufo.with_suffix(suffix), tmp_path / f"Newer{suffix}"
+    if suffix == ".ufoz":
+        Font.open(ufo).save(path, structure="zip")
+    else:
+        glyphs_source([ufo], path)
+    (shutil.copytree if path.is_dir() else shutil.copy)(path, newer)
     with watching(path, "--chars", "桐") as next_round:
         assert next_round() == {"filled": "桐"}
-        newer = save(tmp_path / f"Newer{suffix}")
         path.rename(tmp_path / "Older")
         newer.rename(path)
         assert next_round() == {"deleted": "桐"}
