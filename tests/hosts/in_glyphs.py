@@ -75,7 +75,9 @@ class Glyphs(Host):
         self.run_script(script)
 
     def find(self, char, master=0):
-        glyph = next((g for g in self.font.glyphs if f"{ord(char):04X}" in g.unicodes), None)
+        glyph = next(
+            (g for g in self.font.glyphs if g.unicode and int(g.unicode, 16) == ord(char)), None
+        )
         return glyph and glyph.layers[self.font.masters[master].id]
 
     def select(self, chars):
