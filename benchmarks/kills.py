@@ -5,6 +5,7 @@ import signal
 import subprocess
 import time
 from collections import Counter
+from contextlib import suppress
 from random import Random
 
 from ufoLib2 import Font
@@ -26,12 +27,15 @@ def main() -> None:
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         command = subprocess.Popen([COMMAND, "fill", path, "--charset", "gbk"], **quiet)
         victim = "daemon" if number % 4 == 3 else "command"
-        time.sleep(chance.uniform(0, 4))
+        time.sleep(chance.uniform(0, 3))
         # Writing takes a hundredth of the time, so every other kill waits for some to start.
         while number % 2 == 0 and not any(path.parent.glob(f".{path.name}.glyphfill-*/*.glif")):
             time.sleep(0.001)
         time.sleep(chance.uniform(0, 0.02))
         os.kill(pid if victim == "daemon" else command.pid, signal.SIGKILL)
+        with suppress(subprocess.TimeoutExpired):
+            command.wait(3)
+        command.kill()  # if it had not yet reached the daemon, it has started another
         command.wait()
         moments[victim] += 1
         moments["while_writing"] += any(path.parent.glob(f".{path.name}.glyphfill-*"))

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import math
+import os
 import shutil
+import socket
 import subprocess
 from dataclasses import replace
 from pathlib import Path
@@ -32,6 +34,7 @@ from glyphfill_daemon.training.proofs import SOUND
 from test_daemon import until
 
 CPU = torch.device("cpu")
+LOOPBACK = socket.if_nameindex()[0][1]
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +63,7 @@ def run(fonts, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def examples(run):
-    return Examples(list(run.glob("episodes/*.npz")))
+    return Examples.of(list(run.glob("episodes/*.npz")))
 
 
 def test_a_trained_model_learns_and_fills(run, examples, own_home, monkeypatch, ufo):
@@ -90,10 +93,51 @@ def test_resuming_gives_the_weights_of_an_unbroken_run(examples, tmp_path):
         (tmp_path / name).mkdir()
     broken = Trainer(preset, tmp_path / "a")
     for _ in range(3):
-        broken._learn(examples)
+        broken.learn(examples)
     broken._save()
     models = [Trainer(preset, tmp_path / name).train(examples, 99, math.inf) for name in "ab"]
     assert Sampler(models[0], CPU).version == Sampler(models[1], CPU).version
+
+
+def test_two_launched_processes_resume_and_match_one(fonts, examples, tmp_path):
+    def launch(steps):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        launcher = [Path(COMMAND).with_name("accelerate"), "launch", "--cpu", "--num_machines=2"]
+        launcher += [
+            "--num_processes=2",
+            "--main_process_ip=127.0.0.1",
+            f"--main_process_port={port}",
+        ]
+        train = ["-m", "glyphfill", "train", fonts, "--preset=tiny", f"--steps={steps}"]
+        machines = [
+            subprocess.Popen(
+                [*launcher, f"--machine_rank={rank}", *train, "--output", tmp_path / "two"],
+                env=os.environ | {"RANK": rank, "WORLD_SIZE": "2", "GLOO_SOCKET_IFNAME": LOOPBACK},
+                stderr=subprocess.PIPE,
+                text=True,
+            )
+            for rank in "01"
+        ]
+        logs = [each.communicate(timeout=240)[1] for each in machines]
+        assert [each.returncode for each in machines] == [0, 0], logs
+        return logs
+
+    launch(3)
+    assert all("Resuming at step 3" in log for log in launch(6))
+    (tmp_path / "one").mkdir()
+    for steps in (3, 6):
+        Trainer(replace(PRESETS["tiny"], steps=steps), tmp_path / "one").train(
+            examples, 99, math.inf
+        )
+    start = Trainer(PRESETS["tiny"], None).model
+    moved = [
+        torch.cat(
+            [(a - b).flatten() for a, b in zip(model.parameters(), start.parameters(), strict=True)]
+        )
+        for model in (Sampler(tmp_path / name / "model", CPU).model for name in ("one", "two"))
+    ]
+    assert torch.cosine_similarity(*moved, dim=0) > 0.95
 
 
 def test_conditions_are_dropped_as_in_the_paper(examples):

@@ -222,6 +222,50 @@ def proof(
 
 
 @app.command()
+def learn(
+    font: Font,
+    minutes: Annotated[float, Option(help="How long it may take.")] = 10,
+    region: Region = None,
+    forget: Annotated[bool, Option("--forget", help="Drop what was learned.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Adapt the model to this font. Later fills use the result, if it is better."""
+    from glyphfill import learning
+
+    if forget:
+        had = [learning.forget(family) for family in Source(font).families]
+        print("Forgot what was learned." if any(had) else "Nothing was learned of this font.")
+        return
+    request, families = Request.of(region=region), Source(font).families
+    with progress_bar() as progress:
+        found = [learning.learn(f, request, minutes / len(families), progress) for f in families]
+    for each in found:
+        print(json.dumps(asdict(each)) if as_json else summary.of_learning(each))
+
+
+@app.command()
+def evaluate(
+    font: Font,
+    hide: Annotated[int, Option(min=1, help="How many glyphs to hide.")] = 100,
+    keep: Annotated[
+        int | None, Option(min=1, help="How many of the rest to use. By default, all.")
+    ] = None,
+    output: Annotated[Path | None, Option(help="A .png of each beside your own.")] = None,
+    region: Region = None,
+    outlines: Outlines = "auto",
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Hide some drawn glyphs, fill them, and score the result. The font is not changed."""
+    from glyphfill.evaluation import evaluate
+
+    request = Request.of(region=region, outlines=outlines, seed=seed)
+    with progress_bar() as progress:
+        found = evaluate(Source(font), request, hide, keep, output, progress)
+    print(json.dumps(asdict(found)) if as_json else summary.of_evaluation(found))
+
+
+@app.command()
 def install(
     editor: Annotated[str, Argument(help="robofont, glyphs or fontforge.")],
     to: Annotated[Path | None, Option(help="Another folder than the editor's own.")] = None,
@@ -282,7 +326,9 @@ def train(
     output: Annotated[Path, Option(help="The run's folder. A run found there resumes.")] = Path(
         "glyphfill-run"
     ),
-    preset: Annotated[str, Option(help="tiny, small (a CPU), base (a GPU) or check.")] = "small",
+    preset: Annotated[
+        str, Option(help="tiny, small (a CPU), base (a GPU), paper or check.")
+    ] = "small",
     steps: Annotated[int | None, Option(min=1, help="Steps in all.")] = None,
     turns: Annotated[int | None, Option(min=1, help="Episodes for each lineage.")] = None,
     leave_out: Annotated[list[str] | None, Option(help="A subfolder not to train on.")] = None,

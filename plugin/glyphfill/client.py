@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Generator, Iterable
 from itertools import chain
-from typing import Self
+from typing import Any, Self
 
 import grpc
 from filelock import FileLock, Timeout
@@ -75,8 +75,18 @@ class Client:
         self, job: pb.Job, references: Iterable[pb.Reference]
     ) -> Generator[pb.FillEvent, None, None]:
         """Closing the generator cancels the job."""
+        return self._job(self._stub.Fill, job, references)
+
+    def learn(
+        self, job: pb.Job, references: Iterable[pb.Reference]
+    ) -> Generator[pb.FillEvent, None, None]:
+        return self._job(self._stub.Learn, job, references)
+
+    def _job(
+        self, method: Any, job: pb.Job, references: Iterable[pb.Reference]
+    ) -> Generator[pb.FillEvent, None, None]:
         parts = (pb.FillRequest(reference=reference) for reference in references)
-        call = self._stub.Fill(chain([pb.FillRequest(job=job)], parts), metadata=self._secret)
+        call = method(chain([pb.FillRequest(job=job)], parts), metadata=self._secret)
         try:
             yield from call
         except grpc.RpcError as error:

@@ -122,6 +122,23 @@ def write(drawing: pb.Drawing, glyph: Any) -> None:
         glyph.lib[VERTICAL_ORIGIN] = _plain(drawing.vertical_origin)
 
 
+def draw(outline: pb.Drawing, pen: Any) -> None:
+    """With a segment pen."""
+    for contour in outline.contours:
+        points = _points(contour)
+        pen.moveTo(points[0])
+        handles = []
+        for point, kind in zip(points[1:], contour.types[1:], strict=True):
+            if kind == pb.POINT_TYPE_HANDLE:
+                handles.append(point)
+            else:
+                (pen.curveTo if handles else pen.lineTo)(*handles, point)
+                handles = []
+        if handles:
+            pen.curveTo(*handles, points[0])
+        pen.closePath()
+
+
 def _plain(number: float) -> float:
     return int(number) if number.is_integer() else number
 

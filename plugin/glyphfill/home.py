@@ -33,6 +33,10 @@ def ledgers() -> Path:
     return _private(_root() / "fonts")
 
 
+def styles() -> Path:
+    return _private(_root() / "styles")
+
+
 def key(path: Path) -> str:
     """Stands for a path in a file name."""
     return hashlib.sha256(bytes(path)).hexdigest()[:16]

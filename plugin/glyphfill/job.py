@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
@@ -11,7 +11,7 @@ from glyphfill.errors import InputError
 from glyphfill.family import Family
 from glyphfill.ledger import Change, Ledger
 from glyphfill.provenance import Result, State
-from glyphfill.report import Filled, Progress, Report, Skipped
+from glyphfill.report import Filled, Progress, Report, Skipped, Stage
 from glyphfill.request import Request
 from glyphfill.survey import Survey
 from glyphfill.v1 import glyphfill_pb2 as pb
@@ -21,6 +21,11 @@ OnProgress = Callable[[Progress], object] | None
 TOUCHED = "changed in the font during the fill"
 DELETED = "deleted by you; name it to have it back"
 PRESENT = {State.DRAWN: "already drawn", State.GENERATED: "already filled"}
+_STAGES: dict[int, Stage] = {
+    pb.Progress.STAGE_STUDYING: "studying",
+    pb.Progress.STAGE_DRAWING: "drawing",
+    pb.Progress.STAGE_LEARNING: "learning",
+}
 _BATCH_S = 2.0
 _WRITING = 0.2  # the most of the time that may go to rewriting a font that is one large file
 
@@ -31,6 +36,14 @@ def run(family: Family, ledger: Ledger, request: Request, progress: OnProgress =
     deleted = set(ledger.read().deleted) - request.named
     job.draw(job.missing(deleted))
     return job.report
+
+
+def references_of(font: Survey) -> Iterator[pb.Reference]:
+    return (pb.Reference(code_point=ord(c), drawings=each) for c, each in font.references.items())
+
+
+def progress_of(now: pb.Progress) -> Progress:
+    return Progress(_STAGES[now.stage], now.done, now.total)
 
 
 def by_seed(font: Survey, chars: Iterable[str]) -> dict[int, list[str]]:
@@ -101,10 +114,7 @@ class Job:
             news=self._changes(news),
             earlier=[_earlier(char, font.slots[char].record) for char in chars if news],
         )
-        references = (
-            pb.Reference(code_point=ord(c), drawings=d) for c, d in font.references.items()
-        )
-        with client.connect() as daemon, closing(daemon.fill(job, references)) as events:
+        with client.connect() as daemon, closing(daemon.fill(job, references_of(font))) as events:
             _Writer(self, request.seed, bool(news)).receive(events)
 
     def _changes(self, changes: Iterable[Change]) -> list[pb.Change]:
@@ -150,6 +160,7 @@ class _Writer:
 
     def _start(self, started: pb.Started) -> None:
         self.report.region, self.model = started.region, started.model
+        self.report.learned = started.learned
         if not self.report.dry_run:
             self.job.family.store.begin()
 
@@ -166,8 +177,7 @@ class _Writer:
         if time.monotonic() >= self.due:
             self._flush()
         if self.job.progress:
-            drawn = now.stage == pb.Progress.STAGE_DRAWING
-            self.job.progress(Progress("drawing" if drawn else "studying", now.done, now.total))
+            self.job.progress(progress_of(now))
 
     def _flush(self) -> None:
         batch, self.waiting, began = self.waiting, {}, time.monotonic()

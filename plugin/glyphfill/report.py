@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+Stage = Literal["studying", "drawing", "learning"]
+
 
 @dataclass(frozen=True)
 class Filled:
@@ -27,19 +29,21 @@ class Report:
     # The charset's punctuation, kana and symbols that the font still lacks.
     left_to_draw: str = ""
     dry_run: bool = False
+    learned: bool = False  # the model was one that `learn` had adapted to this font
 
     def add(self, other: "Report") -> None:
         """Take in the fill of another family. A character is listed once, as its worst outcome."""
         by_doubt = sorted(self.filled + other.filled, key=lambda glyph: glyph.doubtful)
         worst = {glyph.char: glyph for glyph in by_doubt}
         self.filled = list({g.char: worst[g.char] for g in self.filled + other.filled}.values())
+        self.learned |= other.learned
         self.skipped = list(dict.fromkeys(self.skipped + other.skipped))
         self.left_to_draw = "".join(dict.fromkeys(self.left_to_draw + other.left_to_draw))
 
 
 @dataclass(frozen=True)
 class Progress:
-    stage: Literal["studying", "drawing"]
+    stage: Stage
     done: int
     total: int
 
@@ -77,3 +81,31 @@ class Suggestions:
     before: float
     after: float
     suggested: list[Suggestion]
+
+
+@dataclass(frozen=True)
+class Learning:
+    kept: bool
+    held_aside: int
+    steps: int
+    error_before: float
+    error_after: float
+
+
+@dataclass(frozen=True)
+class Score:
+    """Of a generated glyph against the designer's, or the mean of many."""
+
+    rmse: float
+    ssim: float
+    overlap: float  # ink in both, over ink in either
+    points: float  # over the designer's
+    doubtful: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    region: str
+    references: int
+    mean: Score
+    glyphs: dict[str, Score]  # the worst first

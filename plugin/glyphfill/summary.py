@@ -8,9 +8,23 @@ from contextlib import contextmanager
 from rich import progress as bars
 from rich.console import Console
 
-from glyphfill.report import Filled, Progress, Report, Review, Round, Skipped, Suggestions
+from glyphfill.report import (
+    Evaluation,
+    Filled,
+    Learning,
+    Progress,
+    Report,
+    Review,
+    Round,
+    Skipped,
+    Suggestions,
+)
 
-_STAGES = {"studying": "Studying references", "drawing": "Drawing glyphs"}
+_STAGES = {
+    "studying": "Studying references",
+    "drawing": "Drawing glyphs",
+    "learning": "Learning, in seconds",
+}
 _REGIONS = {"sc": "China", "tc": "Taiwan", "hk": "Hong Kong", "jp": "Japan", "kr": "Korea"}
 _FAULTS: dict[str | None, str] = {
     "missing": "a missing stroke",
@@ -57,6 +71,8 @@ def of_fill(report: Report, font: str, seconds: float, command_line: bool = True
     if report.region:
         hint = " --region chooses another." if command_line else ""
         lines.append(f"Region: {report.region} ({_REGIONS[report.region]}).{hint}")
+    if report.learned:
+        lines.append("Drawn with the model that has learned this font.")
     lines += _doubtful(report.filled) + _skipped(report.skipped)
     if left := list(report.left_to_draw):
         lines.append(f"Yours to draw: {len(left):,} punctuation, kana and symbols: {_some(left)}")
@@ -94,6 +110,25 @@ def of_suggestions(found: Suggestions) -> str:
         lines.append(f"{each.char}  U+{ord(each.char):04X}  +{each.gain:.2%}  {covered:6.1%}")
     chars = "".join(each.char for each in found.suggested)
     return "\n".join([*lines, f"Draw next: {chars}" if chars else "Nothing would add to that."])
+
+
+def of_learning(found: Learning) -> str:
+    change = found.error_after / found.error_before - 1
+    return (
+        f"After {found.steps:,} steps, the error on {_count(found.held_aside)} held aside went "
+        f"from {found.error_before:.3f} to {found.error_after:.3f} ({change:+.1%}).\n"
+    ) + ("Later fills of this font will use it." if found.kept else "Not better, so not kept.")
+
+
+def of_evaluation(found: Evaluation) -> str:
+    mean, chars = found.mean, list(found.glyphs)
+    return (
+        f"Hid {_count(len(chars))}, and filled them from {found.references:,} of the rest.\n"
+        f"Ink that overlaps yours: {mean.overlap:.0%}. Points: {mean.points:.2f} times yours. "
+        f"Doubtful: {mean.doubtful:.0%}.\n"
+        f"At 64 px: RMSE {mean.rmse:.3f}, SSIM {mean.ssim:.3f}.\n"
+        f"Furthest from yours: {''.join(chars[:10])}. Nearest: {''.join(chars[:-11:-1])}."
+    )
 
 
 def fault_named(fault: str | None) -> str:

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +40,11 @@ class References:
         if len(self.drawn(char)) == len(shapes) and all(interpolates(first, o) for o in others):
             self.usable[char] = self._digest(char)
 
+    def without(self, chars: Collection[str]) -> "References":
+        rest = copy(self)
+        rest.usable = {char: digest for char, digest in self.usable.items() if char not in chars}
+        return rest
+
     def drawn(self, char: str) -> list[Outline]:
         return [master.outlines[char] for master in self.masters if char in master.outlines]
 
@@ -67,6 +73,8 @@ def receive(requests: Iterator[pb.FillRequest]) -> Order:
     job = first.job
     limits.check_characters(len(job.code_points))
     limits.check(job.steps, limits.STEPS, "steps", "Ask for fewer.")
+    if not 0 <= job.seconds <= 60 * limits.MINUTES:
+        raise InputError(f"Learning may take from 0 to {limits.MINUTES:,} minutes.")
     wanted = list(dict.fromkeys(map(_char, job.code_points)))
     region = region_named(job.region) if job.region else None
     outlines = Outlines.named(job.outlines or Outlines.AUTO)

@@ -16,7 +16,7 @@ from glyphfill import home
 from glyphfill.errors import InputError, LimitError
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill.v1.glyphfill_pb2_grpc import GlyphfillServicer
-from glyphfill_daemon.service.intake import receive
+from glyphfill_daemon.service.intake import Order, receive
 
 if TYPE_CHECKING:
     from glyphfill_daemon.service.studio import Studio
@@ -35,10 +35,21 @@ class Servicer(GlyphfillServicer):
         return 0 if self.jobs else time.monotonic() - self.used
 
     def Fill(self, requests: Iterator[pb.FillRequest], context: Any) -> Iterator[pb.FillEvent]:
+        return self._job(lambda studio, order: studio.fill(order), requests, context)
+
+    def Learn(self, requests: Iterator[pb.FillRequest], context: Any) -> Iterator[pb.FillEvent]:
+        return self._job(lambda studio, order: studio.learn(order), requests, context)
+
+    def _job(
+        self,
+        work: "Callable[[Studio, Order], Iterator[pb.FillEvent]]",
+        requests: Iterator[pb.FillRequest],
+        context: Any,
+    ) -> Iterator[pb.FillEvent]:
         self.jobs.add(context)
         try:
             order = receive(requests)
-            yield from self.studio.result().fill(order)
+            yield from work(self.studio.result(), order)
         except LimitError as error:
             context.abort(grpc.StatusCode.OUT_OF_RANGE, str(error))
         except InputError as error:
@@ -46,7 +57,7 @@ class Servicer(GlyphfillServicer):
         except grpc.RpcError:
             pass  # the client went away while it was sending
         except Exception as error:
-            log.exception("A fill failed")
+            log.exception("A job failed")
             context.abort(grpc.StatusCode.INTERNAL, repr(error))
         finally:
             self.used = time.monotonic()

@@ -2,11 +2,13 @@
 
 import logging
 import os
+import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
+from pathlib import Path
 from typing import TypeVar
 
 import cv2
@@ -24,6 +26,8 @@ from glyphfill_daemon.models.sampler import Sampler, Sampling
 from glyphfill_daemon.outlines.metrics import Metrics
 from glyphfill_daemon.revision import News, corrected
 from glyphfill_daemon.service.intake import Order, References
+from glyphfill_daemon.service.learned import LearnedStyles
+from glyphfill_daemon.service.learning import Lesson, held_aside, learn
 from glyphfill_daemon.service.results import progress, result, skip
 from glyphfill_daemon.service.warmth import Digests, Recent, Warm, nearly
 from glyphfill_daemon.structure import content
@@ -50,6 +54,7 @@ class Studio:
         device = best_device()
         self.sampler = Sampler(home.model_folder(), device)
         self.models = Models(self.sampler, Reader(device))
+        self.learned, self._models = LearnedStyles(home.styles()), lru_cache(4)(self._load)
         self.batch = 8 if device.type == "cpu" else 32
         self.pool = ThreadPoolExecutor(self.workers)
         self.styles: Recent[Warm] = Recent(_WARM_STYLES)
@@ -57,7 +62,10 @@ class Studio:
 
     def fill(self, order: Order) -> Iterator[pb.FillEvent]:
         region = order.region or self._region(order)
-        yield pb.FillEvent(started=pb.Started(region=region, model=self.sampler.version))
+        learned = None if order.job.unlearned else self.learned.find(order.references.values())
+        models = self._models(learned) if learned else self.models
+        started = pb.Started(region=region, model=models.sampler.version, learned=bool(learned))
+        yield pb.FillEvent(started=started)
         wanted: dict[Script | None, list[str]] = defaultdict(list)
         for char in order.wanted:
             if reason := _hindrance(char, order, region):
@@ -77,7 +85,7 @@ class Studio:
                 continue
             forms = region if script is Script.HAN else Region.KR
             changed = {chr(change.code_point) for change in (*job.corrections, *job.news)}
-            kit = yield from self.kit(references, chars, forms, changed, job.editing)
+            kit = yield from self.kit(references, chars, forms, changed, job.editing, models)
             manner = Manner(job.seed, sampling, order.outlines, corrected(kit, job.corrections))
             metrics = [Metrics.of(spacings) for spacings in references.spacings]
             draw, news = partial(_draw, kit, references, manner), News(kit, manner, job.news)
@@ -97,6 +105,23 @@ class Studio:
                 done += len(glyphs)
                 yield progress(pb.Progress.STAGE_DRAWING, done, total)
 
+    def learn(self, order: Order) -> Iterator[pb.FillEvent]:
+        if not order.job.seconds:
+            forgotten = self.learned.forget(order.references.values())
+            yield pb.FillEvent(learned=pb.Learned(kept=forgotten))
+            return
+        deadline, region = time.monotonic() + order.job.seconds, order.region or self._region(order)
+        lessons = []
+        for script, references in order.references.items():
+            forms = region if script is Script.HAN else Region.KR
+            if aside := held_aside(references, forms):
+                kit = yield from self.kit(references.without(aside), [], forms)
+                lessons.append(Lesson(kit, references, aside))
+        yield from learn(lessons, deadline, self.learned, self.in_batches)
+
+    def _load(self, folder: Path) -> Models:
+        return Models(Sampler(folder, self.sampler.device), self.models.reader)
+
     def _region(self, order: Order) -> Region:
         han = order.references.get(Script.HAN)
         if han is None or not han.usable:
@@ -115,10 +140,16 @@ class Studio:
         region: Region,
         needed: Collection[str] = (),
         editing: bool = False,
+        models: Models | None = None,
     ) -> Generator[pb.FillEvent, None, Kit]:
         """Reports progress, and returns the prepared references."""
         known = {c: d for c, d in sorted(references.usable.items()) if content.glyph_id(c, region)}
-        warm = [each for each in self.styles.newest_first() if each.kit.style.region is region]
+        models = models or self.models
+        warm = [
+            each
+            for each in self.styles.newest_first()
+            if each.kit.style.region is region and each.kit.models is models
+        ]
         near = next((each for each in warm if editing and nearly(each.basis, known)), None)
         handy = near.unchanged(known) if near else {}
         chosen = {*working_set(list(known), wanted, WORKING_SET, handy), *known.keys() & needed}
@@ -132,12 +163,12 @@ class Studio:
         near = near or next((each for each in warm if each.kit.frames == frames), None)
         studied = {c: s for c, s in (near.unchanged(known) if near else {}).items() if c in chosen}
         left = [char for char in digests if char not in studied]
-        for some in self.in_batches(partial(study, self.models, drawn, frames, region), left):
+        for some in self.in_batches(partial(study, models, drawn, frames, region), left):
             studied |= {each.reference.parts.char: each for each in some}
             yield progress(pb.Progress.STAGE_STUDYING, len(studied), len(digests))
         kept = near if editing else None
         ordered = [studied[char] for char in digests]
-        kit = Kit(self.models, drawn, frames, region, ordered, kept.kit if kept else None)
+        kit = Kit(models, drawn, frames, region, ordered, kept.kit if kept else None)
         return self.styles.put(
             Warm(kit, digests, kept.basis if kept else known, not kept), near
         ).kit

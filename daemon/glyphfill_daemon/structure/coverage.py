@@ -8,7 +8,8 @@ from functools import cache
 from glyphfill.charsets import Script, script_of
 from glyphfill_daemon.structure.components import rule, vowel_and_final
 
-_DEPTH = 3
+# Chosen on a corpus face.
+_DEPTH, _SIZES, _ANYWHERE, _BY_SHARE = 4, 4, 0.6, 0.75
 
 
 @cache
@@ -18,17 +19,26 @@ def _size(name: str) -> int:
 
 
 def _components(char: str) -> dict[str, float]:
-    """Each with its share of the character: once in any place, and once in its own."""
+    """Each three times, with a weight: in any place, in its own, and there at about its size."""
     # A jamo is drawn to suit the syllable's vowel, and whether it has a final.
     vowel, final = vowel_and_final(ord(char))
     kind = f"{vowel} {final > 0}" if script_of(char) is Script.HANGUL else ""
-    found, level = {char: 0.0}, [char]
+    found, level = {char: 0.0}, [(char, "")]
     for _ in range(_DEPTH):
-        rules = [how for how in map(rule, level) if how]
-        for how in rules:
-            for side, name in enumerate(how[1:]):
-                found[name] = found[f"{how.layout}{side}{name}{kind}"] = _size(name) / _size(char)
-        level = [name for how in rules for name in how[1:]]
+        level = [
+            (name, f"{place}{how.layout}{side}")
+            for whole, place in level
+            if (how := rule(whole))
+            for side, name in enumerate(how[1:])
+        ]
+        for name, place in level:
+            share = _size(name) / _size(char)
+            weight, size = share**_BY_SHARE, kind or round(_SIZES * share)
+            found |= {
+                name: _ANYWHERE * weight,
+                place + name: weight,
+                f"{place}{name} {size}": weight,
+            }
     return found if len(found) > 1 else {char: 1.0}
 
 

@@ -1,6 +1,6 @@
 """Draw training batches from episode files, with HFH-Font's reference sampling and dropout."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from glyphfill_daemon.models.schedule import LEVELS
+from glyphfill_daemon.structure.raster import Array
 from glyphfill_daemon.structure.selection import SHOWN
 from glyphfill_daemon.training.damage import damaged
 from glyphfill_daemon.training.episodes import CONTENT, PLACED, SETTLED
@@ -31,8 +32,12 @@ class Batch(NamedTuple):
 
 
 class Examples:
-    def __init__(self, files: Sequence[Path]) -> None:
-        self.episodes = [dict(np.load(file)) for file in files]
+    def __init__(self, episodes: Sequence[Mapping[str, Array]], layout: float = LAYOUT) -> None:
+        self.episodes, self.layout = episodes, layout
+
+    @classmethod
+    def of(cls, files: Sequence[Path]) -> "Examples":
+        return cls([dict(np.load(file)) for file in files])
 
     def batch(self, size: int, step: int, progress: float) -> Batch:
         """The same for the same step, so that a resumed run continues as it would have."""
@@ -47,9 +52,9 @@ class Examples:
         return Batch(images / 255, references / 255, truth / 255, settled.long(), time, noise)
 
     def _draw(self, chance: np.random.Generator, progress: float) -> tuple[object, ...]:
-        episode = self.episodes[chance.integers(len(self.episodes))]
+        episode = self.episodes[int(chance.integers(len(self.episodes)))]
         index = chance.integers(len(episode["planes"]))
-        settled = chance.random() > LAYOUT
+        settled = chance.random() > self.layout
         draft = SETTLED if settled else PLACED
         planes = episode["planes"][index, [CONTENT, draft, draft + 1, draft + 2]]
 

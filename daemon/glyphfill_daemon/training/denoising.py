@@ -22,7 +22,7 @@ class DenoiseTrainer(Trainer[Examples]):
 
     def _losses(self, examples: Examples) -> tuple[Tensor, Tensor]:
         batch = examples.batch(self.preset.batch, self.step, self.step / self.preset.steps)
-        batch = Batch(*(tensor.to(self.device) for tensor in batch))
+        batch = Batch(*self.team.share(batch))
         noisy = _NOISE.add_noise(2 * batch.truth - 1, batch.noise, batch.time)
         with precision(self.device):
             style = self.model.encode_style(batch.references.flatten(0, 1))

@@ -76,7 +76,7 @@ def fills(
             have = style.selector.having
             rest.sort(key=lambda char: -sum(name in have for name in components(char, 1)))
         for char in rest[: max(round(share * size), 1)]:
-            planes.append(_example(style, char, outlines[char]))
+            planes.append(example(style, char, outlines[char]))
             picks = (style.selector.by_component, style.selector.by_stroke)
             shown.append([[drawn.index(c) for c in p(style.parts(char), chance)] for p in picks])
     images = [shrink(reference.image) for reference in references]
@@ -95,9 +95,9 @@ def _augmented(frame: Frame, chance: Random) -> Frame:
     return replace(frame, to_canvas=change.transform(frame.to_canvas))
 
 
-def _example(style: Style, char: str, outline: Outline) -> Array:
+def example(style: Style, char: str, outline: Outline, seed: int = 0) -> Array:
     truth = outline.moved(style.frame.to_canvas).render()
-    placed = style.draft(style.planner.plan(style.parts(char)))
+    placed = style.draft(style.planner.plan(style.parts(char), seed=seed))
     small = shrink(truth)
     ink, doubt = map(shrink, settle(placed, small).render())
     # Laid on the settled draft, the truth differs from it only where the draft is wrong.

@@ -42,7 +42,7 @@ class ProofTrainer(Trainer[Proofs]):
 
     def _losses(self, examples: Proofs) -> tuple[Tensor, Tensor]:
         batch = examples.batch(self.preset.batch, self.step)
-        planes, faults, cells = (tensor.to(self.device) for tensor in batch)
+        planes, faults, cells = self.team.share(batch)
         with precision(self.device):
             logits = self.model(planes).float()
         # Strokes slide over to fill a gap, so a fault may show some way from where it was made.

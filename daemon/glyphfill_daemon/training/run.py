@@ -27,24 +27,31 @@ def train(
 ) -> Path:
     """Returns the model's folder."""
     deadline = time.monotonic() + (math.inf if minutes is None else 60 * minutes)
-    files = prepare(
-        lineages(fonts, leave_out), preset, run, proofs if preset.proofreader else fills
-    )
-    if not files:
-        raise InputError(f"No font in {fonts} could be trained on. The lines above say why.")
+    found, play = lineages(fonts, leave_out), proofs if preset.proofreader else fills
 
     # Only now: the workers import this module, and have no use for torch.
     from glyphfill_daemon.training.batches import Examples
     from glyphfill_daemon.training.denoising import DenoiseTrainer
     from glyphfill_daemon.training.proofreading import Proofs, ProofTrainer
+    from glyphfill_daemon.training.team import Team
 
+    team = Team(launched=True)
+    episodes = prepare(found, preset, run, play, team.rank, team.size)
+    team.any(True)
+    if not (files := [path for path in episodes if path.exists()]):
+        raise InputError(f"No font in {fonts} could be trained on. The lines above say why.")
     if preset.proofreader:
         return ProofTrainer(preset, run).train(Proofs(files), save_every_s, deadline)
-    return DenoiseTrainer(preset, run).train(Examples(files), save_every_s, deadline)
+    return DenoiseTrainer(preset, run).train(Examples.of(files), save_every_s, deadline)
 
 
-def prepare(found: list[Lineage], preset: Preset, run: Path, play: Play) -> list[Path]:
-    """Make the episodes that the run lacks. Each lineage gets as many, whatever its size."""
+def prepare(
+    found: list[Lineage], preset: Preset, run: Path, play: Play, rank: int, processes: int
+) -> list[Path]:
+    """Make this process's share of the episodes that the run lacks, and name them all.
+
+    Each lineage gets as many, whatever its size.
+    """
     folder = run / "episodes"
     folder.mkdir(parents=True, exist_ok=True)
     episodes = {
@@ -54,10 +61,11 @@ def prepare(found: list[Lineage], preset: Preset, run: Path, play: Play) -> list
     }
     # Workers have a core each, and would only fight over more threads.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
-    with ProcessPoolExecutor(os.cpu_count(), multiprocessing.get_context("spawn")) as pool:
+    cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+    with ProcessPoolExecutor(max(cores, 1), multiprocessing.get_context("spawn")) as pool:
         jobs = {
             pool.submit(write_episode, play, *episode, preset.episode_size, path): path
-            for path, episode in episodes.items()
+            for path, episode in list(episodes.items())[rank::processes]
             if not path.exists()
         }
         try:
@@ -68,4 +76,4 @@ def prepare(found: list[Lineage], preset: Preset, run: Path, play: Play) -> list
                     log.info("Prepared %s (%d of %d)", jobs[job].stem, count, len(jobs))
         finally:
             pool.shutdown(cancel_futures=True)
-    return [path for path in episodes if path.exists()]
+    return list(episodes)

@@ -14,10 +14,11 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from glyphfill.errors import InputError
-from glyphfill_daemon.models.hardware import best_device, place
+from glyphfill_daemon.models.hardware import place
 from glyphfill_daemon.models.hfh import FORMAT
 from glyphfill_daemon.training.muon import Muon
 from glyphfill_daemon.training.presets import Preset
+from glyphfill_daemon.training.team import Team
 
 _WARM_UP = 0.015
 _COOL_DOWN = 0.6  # the rate falls to nothing over this share, which does the work of averaging
@@ -31,9 +32,16 @@ E = TypeVar("E")  # the examples
 class Trainer(ABC, Generic[E]):
     LOSSES: tuple[str, ...]
 
-    def __init__(self, preset: Preset, run: Path) -> None:
-        self.preset, self.run, self.step = preset, run, 0
-        self.device = best_device()
+    def __init__(self, preset: Preset, run: Path | None) -> None:
+        """With no run folder, only `learn` may be called."""
+        self.preset, self.run, self.step = preset, run or Path(), 0
+        self.team = Team(launched=run is not None)
+        self.device = self.team.device
+        if preset.batch % self.team.size:
+            raise InputError(
+                f"A batch of {preset.batch} cannot be shared by {self.team.size} processes. "
+                "Launch a number that divides it."
+            )
         torch.manual_seed(0)
         self.model = place(self._build(), self.device)
         weights = list(self.model.parameters())
@@ -42,8 +50,8 @@ class Trainer(ABC, Generic[E]):
             Muon([w for w in weights if w in hidden], preset.rate, 0.05),
             torch.optim.AdamW([w for w in weights if w not in hidden], betas=(0.9, 0.98)),
         )
-        self.checkpoint = run / "checkpoint.safetensors"
-        if self.checkpoint.exists():
+        self.checkpoint = self.run / "checkpoint.safetensors"
+        if run and self.checkpoint.exists():
             self._resume()
 
     @abstractmethod
@@ -56,9 +64,9 @@ class Trainer(ABC, Generic[E]):
     def train(self, examples: E, every_s: float, deadline: float) -> Path:
         """Train to the preset's last step, or to the deadline, and write the model."""
         saved, losses = time.monotonic(), []
-        while self.step < self.preset.steps and time.monotonic() < deadline:
-            losses.append(self._learn(examples))
-            if (elapsed := time.monotonic() - saved) > every_s:
+        while self.step < self.preset.steps and not self.team.any(time.monotonic() > deadline):
+            losses.append(self.learn(examples))
+            if (elapsed := time.monotonic() - saved) > every_s and not self.team.rank:
                 means = zip(self.LOSSES, torch.stack(losses).nanmean(0).tolist(), strict=True)
                 log.info(
                     "Step %d of %d: %s, %.1f steps a second",
@@ -69,17 +77,19 @@ class Trainer(ABC, Generic[E]):
                 )
                 self._save()
                 saved, losses = time.monotonic(), []
-        self._save()
-        export = self._build()
-        export.load_state_dict(self.model.state_dict())
-        export.half().save_pretrained(self.run / "model")
+        if not self.team.rank:
+            self._save()
+            export = self._build()
+            export.load_state_dict(self.model.state_dict())
+            export.half().save_pretrained(self.run / "model")
         return self.run / "model"
 
-    def _learn(self, examples: E) -> Tensor:
+    def learn(self, examples: E) -> Tensor:
         progress = self.step / self.preset.steps
         loss, figures = self._losses(examples)
         self.model.zero_grad()
         loss.backward()
+        self.team.pool_gradients(self.model)
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1)
         self.step += 1
         share = min(self.step / self.preset.steps / _WARM_UP, 1, (1 - progress) / _COOL_DOWN)

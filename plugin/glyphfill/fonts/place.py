@@ -98,6 +98,16 @@ class Place:
                 "disk has room and that the font and its folder can be written, or use --output."
             ) from error
 
+    def write_beside(self, output: Path, data: bytes) -> None:
+        """Something that shows the font, and so is as private as the font."""
+        try:
+            output.touch(0o666 if self.source.stat().st_mode & stat.S_IROTH else 0o600)
+            output.write_bytes(data)
+        except OSError as error:
+            raise InputError(
+                f"Cannot write {output}: {error.strerror}. Choose another output."
+            ) from error
+
     def unsettled(self) -> UnsettledError:
         return UnsettledError(
             f"Another program keeps changing {self.path}. Try again when that is done."

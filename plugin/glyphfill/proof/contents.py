@@ -89,20 +89,3 @@ def _text(drawn: list[str], generated: list[str]) -> list[str]:
             count = max(min(_SAMPLE, 2 * len(new)), _LINE)
             lines.append("".join(next(pools[number % 2]) for number in range(count)))
     return lines
-
-
-def draw(outline: pb.Drawing, pen: Any) -> None:
-    """With a segment pen."""
-    for contour in outline.contours:
-        points = list(zip(contour.coordinates[::2], contour.coordinates[1::2], strict=True))
-        pen.moveTo(points[0])
-        handles = []
-        for point, kind in zip(points[1:], contour.types[1:], strict=True):
-            if kind == pb.POINT_TYPE_HANDLE:
-                handles.append(point)
-            else:
-                (pen.curveTo if handles else pen.lineTo)(*handles, point)
-                handles = []
-        if handles:
-            pen.curveTo(*handles, points[0])
-        pen.closePath()

@@ -7,7 +7,8 @@ from fontTools.pens.recordingPen import RecordingPen
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 
-from glyphfill.proof.contents import TEXT_SIZES_PT, Card, Contents, draw
+from glyphfill.drawing import draw
+from glyphfill.proof.contents import TEXT_SIZES_PT, Card, Contents
 
 _MARGIN_PT, _GLYPH_PT, _SOURCE_PT, _CAPTION_PT = 36, 48, 20, 6
 _WIDTH_PT, _TOP_PT = A4[0] - 2 * _MARGIN_PT, A4[1] - _MARGIN_PT

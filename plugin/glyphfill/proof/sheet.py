@@ -1,6 +1,5 @@
 """Write a font's proof."""
 
-import stat
 from pathlib import Path
 
 from glyphfill.errors import InputError
@@ -25,15 +24,7 @@ def write(source: Source, output: Path, text: str | None) -> str:
             )
     if not families:
         raise InputError("The font has no generated glyphs to proof. Run `glyphfill fill` first.")
-    data = render(source.place.source.name, families)
-    try:
-        # As private as the font.
-        output.touch(0o666 if source.place.source.stat().st_mode & stat.S_IROTH else 0o600)
-        output.write_bytes(data)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {output}: {error.strerror}. Choose another output."
-        ) from error
+    source.place.write_beside(output, render(source.place.source.name, families))
     cards = [card for family in families for card in family.cards]
     return (
         f"Wrote {output}: {len(cards):,} generated, {sum(bool(c.doubt) for c in cards):,} doubtful."

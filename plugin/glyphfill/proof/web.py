@@ -11,7 +11,8 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.transformPen import TransformPen
 
-from glyphfill.proof.contents import TEXT_SIZES_PT, Card, Contents, draw
+from glyphfill.drawing import draw
+from glyphfill.proof.contents import TEXT_SIZES_PT, Card, Contents
 
 _EM, _ASCENT, _DESCENT = 2000, 1760, -240
 _IN_FONT = 2000  # a browser unpacks only the fonts that are in view

@@ -81,6 +81,8 @@ class Job(_message.Message):
     CORRECTIONS_FIELD_NUMBER: _builtins.int
     NEWS_FIELD_NUMBER: _builtins.int
     EARLIER_FIELD_NUMBER: _builtins.int
+    SECONDS_FIELD_NUMBER: _builtins.int
+    UNLEARNED_FIELD_NUMBER: _builtins.int
     region: _builtins.str
     """sc, tc, hk, jp or kr. When empty, the daemon works it out from the references."""
     seed: _builtins.int
@@ -96,6 +98,10 @@ class Job(_message.Message):
     it measured for nearly the same references, and studies only those that changed, so a result
     may differ a little from a cold daemon's. With no code points, it just studies the references.
     """
+    seconds: _builtins.float
+    """For Learn: the time that it may take. 0 forgets what was learned of this font."""
+    unlearned: _builtins.bool
+    """Fill with the daemon's own model, even if this font has been learned."""
     @_builtins.property
     def code_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -123,10 +129,12 @@ class Job(_message.Message):
         corrections: _abc.Iterable[Global___Change] | None = ...,
         news: _abc.Iterable[Global___Change] | None = ...,
         earlier: _abc.Iterable[Global___Earlier] | None = ...,
+        seconds: _builtins.float = ...,
+        unlearned: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "corrections", b"corrections", "dry_run", b"dry_run", "earlier", b"earlier", "editing", b"editing", "news", b"news", "outlines", b"outlines", "region", b"region", "seed", b"seed", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "corrections", b"corrections", "dry_run", b"dry_run", "earlier", b"earlier", "editing", b"editing", "news", b"news", "outlines", b"outlines", "region", b"region", "seconds", b"seconds", "seed", b"seed", "steps", b"steps", "unlearned", b"unlearned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -318,6 +326,7 @@ class FillEvent(_message.Message):
     PROGRESS_FIELD_NUMBER: _builtins.int
     GLYPH_FIELD_NUMBER: _builtins.int
     SKIP_FIELD_NUMBER: _builtins.int
+    LEARNED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def started(self) -> Global___Started: ...
     @_builtins.property
@@ -326,6 +335,8 @@ class FillEvent(_message.Message):
     def glyph(self) -> Global___Glyph: ...
     @_builtins.property
     def skip(self) -> Global___Skip: ...
+    @_builtins.property
+    def learned(self) -> Global___Learned: ...
     def __init__(
         self,
         *,
@@ -333,12 +344,13 @@ class FillEvent(_message.Message):
         progress: Global___Progress | None = ...,
         glyph: Global___Glyph | None = ...,
         skip: Global___Skip | None = ...,
+        learned: Global___Learned | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "glyph", b"glyph", "progress", b"progress", "skip", b"skip", "started", b"started"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "glyph", b"glyph", "learned", b"learned", "progress", b"progress", "skip", b"skip", "started", b"started"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "glyph", b"glyph", "progress", b"progress", "skip", b"skip", "started", b"started"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "glyph", b"glyph", "learned", b"learned", "progress", b"progress", "skip", b"skip", "started", b"started"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["started", "progress", "glyph", "skip"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["started", "progress", "glyph", "skip", "learned"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
@@ -352,21 +364,60 @@ class Started(_message.Message):
 
     REGION_FIELD_NUMBER: _builtins.int
     MODEL_FIELD_NUMBER: _builtins.int
+    LEARNED_FIELD_NUMBER: _builtins.int
     region: _builtins.str
     model: _builtins.str
+    learned: _builtins.bool
+    """The model is one that was adapted to this font."""
     def __init__(
         self,
         *,
         region: _builtins.str = ...,
         model: _builtins.str = ...,
+        learned: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["model", b"model", "region", b"region"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["learned", b"learned", "model", b"model", "region", b"region"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Started: _TypeAlias = Started  # noqa: Y015
+
+@_typing.final
+class Learned(_message.Message):
+    """How references that were held aside came out, before and after."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEPT_FIELD_NUMBER: _builtins.int
+    HELD_ASIDE_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    ERROR_BEFORE_FIELD_NUMBER: _builtins.int
+    ERROR_AFTER_FIELD_NUMBER: _builtins.int
+    kept: _builtins.bool
+    """The result is stored, since it was better. When forgetting: there was one to forget."""
+    held_aside: _builtins.int
+    steps: _builtins.int
+    error_before: _builtins.float
+    """RMSE against the designer's glyphs, at 64 px."""
+    error_after: _builtins.float
+    def __init__(
+        self,
+        *,
+        kept: _builtins.bool = ...,
+        held_aside: _builtins.int = ...,
+        steps: _builtins.int = ...,
+        error_before: _builtins.float = ...,
+        error_after: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["error_after", b"error_after", "error_before", b"error_before", "held_aside", b"held_aside", "kept", b"kept", "steps", b"steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Learned: _TypeAlias = Learned  # noqa: Y015
 
 @_typing.final
 class Progress(_message.Message):
@@ -383,6 +434,8 @@ class Progress(_message.Message):
         """counts references"""
         STAGE_DRAWING: Progress._Stage.ValueType  # 2
         """counts glyphs"""
+        STAGE_LEARNING: Progress._Stage.ValueType  # 3
+        """counts seconds"""
 
     class Stage(_Stage, metaclass=_StageEnumTypeWrapper): ...
     STAGE_UNSPECIFIED: Progress.Stage.ValueType  # 0
@@ -390,6 +443,8 @@ class Progress(_message.Message):
     """counts references"""
     STAGE_DRAWING: Progress.Stage.ValueType  # 2
     """counts glyphs"""
+    STAGE_LEARNING: Progress.Stage.ValueType  # 3
+    """counts seconds"""
 
     STAGE_FIELD_NUMBER: _builtins.int
     DONE_FIELD_NUMBER: _builtins.int

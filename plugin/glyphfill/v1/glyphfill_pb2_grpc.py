@@ -39,6 +39,11 @@ class GlyphfillStub:
                 request_serializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillRequest.SerializeToString,
                 response_deserializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillEvent.FromString,
                 _registered_method=True)
+        self.Learn = channel.stream_stream(
+                '/glyphfill.v1.Glyphfill/Learn',
+                request_serializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillRequest.SerializeToString,
+                response_deserializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillEvent.FromString,
+                _registered_method=True)
         self.Status = channel.unary_unary(
                 '/glyphfill.v1.Glyphfill/Status',
                 request_serializer=glyphfill_dot_v1_dot_glyphfill__pb2.StatusRequest.SerializeToString,
@@ -65,6 +70,14 @@ class GlyphfillServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Learn(self, request_iterator, context):
+        """Adapt the model to a font. Send a job with `seconds`, then the references. Progress comes back,
+        and then `learned`. Later fills whose references include most of these use the result.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Status(self, request, context):
         """Missing associated documentation comment in .proto file."""
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -83,6 +96,11 @@ def add_GlyphfillServicer_to_server(servicer, server):
     rpc_method_handlers = {
             'Fill': grpc.stream_stream_rpc_method_handler(
                     servicer.Fill,
+                    request_deserializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillRequest.FromString,
+                    response_serializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillEvent.SerializeToString,
+            ),
+            'Learn': grpc.stream_stream_rpc_method_handler(
+                    servicer.Learn,
                     request_deserializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillRequest.FromString,
                     response_serializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillEvent.SerializeToString,
             ),
@@ -122,6 +140,33 @@ class Glyphfill:
             request_iterator,
             target,
             '/glyphfill.v1.Glyphfill/Fill',
+            glyphfill_dot_v1_dot_glyphfill__pb2.FillRequest.SerializeToString,
+            glyphfill_dot_v1_dot_glyphfill__pb2.FillEvent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Learn(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/glyphfill.v1.Glyphfill/Learn',
             glyphfill_dot_v1_dot_glyphfill__pb2.FillRequest.SerializeToString,
             glyphfill_dot_v1_dot_glyphfill__pb2.FillEvent.FromString,
             options,

@@ -1,0 +1,71 @@
+"""Models that were adapted to one font. Each is found by that font's glyphs, not by its path."""
+
+import hashlib
+import json
+import logging
+import shutil
+import tempfile
+import uuid
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from glyphfill_daemon.service.intake import References
+
+FORMAT = 1
+_ABOUT = "style.json"
+_PROBES = 64
+_SAME_FONT = 0.5  # of the probes. The designer may have redrawn the others.
+
+log = logging.getLogger(__name__)
+
+
+def _probe(references: References, char: str) -> str:
+    """Ignores the order of points, which editors change. Stored, so fixed within a format."""
+    points = np.unique(np.rint(references.masters[0].outlines[char].points).astype("<i4"), axis=0)
+    return hashlib.sha256(points.tobytes()).hexdigest()[:12]
+
+
+class LearnedStyles:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def _matching(self, font: Collection[References]) -> Iterator[Path]:
+        for about in sorted(self.folder.glob(f"[!.]*/{_ABOUT}")):
+            try:
+                stored = json.loads(about.read_bytes())
+                probes = stored["probes"] if stored["format"] == FORMAT else {}
+            except (OSError, ValueError, KeyError):
+                log.exception("Cannot read %s", about)  # it may be any font's
+                continue
+            same = sum(
+                _probe(references, char) == probe
+                for references in font
+                for char, probe in probes.items()
+                if char in references.usable
+            )
+            if same > _SAME_FONT * len(probes):
+                yield about.parent
+
+    def find(self, font: Collection[References]) -> Path | None:
+        return next(self._matching(font), None)
+
+    def forget(self, font: Collection[References], but: Path | None = None) -> bool:
+        found = [folder for folder in self._matching(font) if folder != but]
+        for folder in found:
+            (folder / _ABOUT).unlink()
+            shutil.rmtree(folder)
+        return bool(found)
+
+    def keep(self, font: Collection[References], model: Any) -> None:
+        """In place of any that the font had."""
+        drawn = [(char, references) for references in font for char in sorted(references.usable)]
+        some = Random(0).sample(drawn, min(len(drawn), _PROBES))
+        about = {"format": FORMAT, "probes": {char: _probe(each, char) for char, each in some}}
+        with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as staging:
+            model.save_pretrained(staged := Path(staging, "model"))
+            (staged / _ABOUT).write_text(json.dumps(about))
+            self.forget(font, but=staged.rename(self.folder / uuid.uuid4().hex))
