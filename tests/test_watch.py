@@ -23,6 +23,7 @@ from glyphfill.fonts.ufo_reader import _differing, parse_contents
 from glyphfill.ledger import Ledger
 from glyphfill.provenance import KEY
 from test_daemon import start
+from test_masters import WEIGHTS, compiled, write
 
 WANTED = "清洞汁桐好叮"
 
@@ -188,6 +189,21 @@ def test_a_save_cuts_into_a_long_round(ufo):
             glif.read_text().replace('x="1', 'x="2', 1)
         )
         assert len(next_round()["filled"]) < 6000
+
+
+def test_a_correction_in_one_master_spreads(tmp_path):
+    family = write(tmp_path, WEIGHTS)
+    with watching(family, "--chars", "清洞桐") as next_round:
+        next_round()
+        with editing(tmp_path / "W100.ufo") as font:
+            top_dot(font[name("河")]).move((-20, 0))
+        assert next_round() == only(redrawn="清洞")
+        with editing(tmp_path / "W100.ufo") as font:
+            top_dot(font[name("清")]).move((30, 0))
+        time.sleep(1)
+        glyphfill("accept", family, "--chars", "清")
+        assert next_round() == only(redrawn="洞")
+    assert compiled(family)["gvar"].variations[name("洞")]
 
 
 def test_the_stored_notes_open(ufo):

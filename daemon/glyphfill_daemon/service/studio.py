@@ -16,6 +16,7 @@ import torch
 
 from glyphfill import home
 from glyphfill.charsets import Region, Script, script_of
+from glyphfill.errors import InputError
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon import engine
 from glyphfill_daemon.attempt import Manner
@@ -120,7 +121,13 @@ class Studio:
         yield from learn(lessons, deadline, self.learned, self.in_batches)
 
     def _load(self, folder: Path) -> Models:
-        return Models(Sampler(folder, self.sampler.device), self.models.reader)
+        try:
+            return Models(Sampler(folder, self.sampler.device), self.models.reader)
+        except InputError as error:
+            raise InputError(
+                f"What was learned of this font is damaged ({error.__cause__}). "
+                "Run `glyphfill learn` again, or with --forget."
+            ) from error
 
     def _region(self, order: Order) -> Region:
         han = order.references.get(Script.HAN)

@@ -16,7 +16,7 @@ from glyphfill_daemon.training.denoising import DenoiseTrainer
 from glyphfill_daemon.training.episodes import example
 from glyphfill_daemon.training.presets import PRESETS
 
-_RECIPE = replace(PRESETS["small"], batch=12, rate=1e-3)
+_RECIPE = replace(PRESETS["small"], batch=12, rate=2e-3)  # chosen on a corpus face
 _LAYOUT = 0.8  # most parts are the designer's own contours, which need only placing
 _MOST_EPOCHS = 40
 

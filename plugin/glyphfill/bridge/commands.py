@@ -60,6 +60,8 @@ class Commands:
             case "fill" | "vary":
                 draw = job.run if name == "fill" else review.vary
                 report = draw(family, ledger, request, self.line.advance)
+                for watcher in self.rounds.watchers if self.rounds else ():
+                    watcher.mind_writes(report.filled)
                 text = summary.of_fill(report, "", time.monotonic() - began, command_line=False)
             case "accept":
                 text = summary.of_review("Accepted", review.accept(family, request.wanted or []))

@@ -1,6 +1,6 @@
 """Keep a family filled while the designer draws."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -10,7 +10,7 @@ from glyphfill.fonts.store import Touched
 from glyphfill.job import PRESENT, TOUCHED, Job, by_seed
 from glyphfill.ledger import Change, Ledger, Notes
 from glyphfill.provenance import State
-from glyphfill.report import Progress, Round
+from glyphfill.report import Filled, Progress, Round
 from glyphfill.request import Request
 from glyphfill.survey import Survey
 from glyphfill.watch.edits import dropped_by_stale_editor, edits_to, edits_while_away, is_inked
@@ -43,7 +43,7 @@ class Watcher:
         font, then, count = self.family.survey(), self.font, len(self.news)
         with self.ledger.editing() as notes:
             lost = self._mind_losses(font, notes, outcome)
-            edits = list(_edits(font, then) if then else edits_while_away(font, notes))
+            edits = list(_edits(font, then, notes) if then else edits_while_away(font, notes))
             self.news += [change for change, _ in edits]
             notes.correct(change for change, corrects in edits if corrects)
         self._mind_reverts(font)
@@ -88,7 +88,7 @@ class Watcher:
                 self.owing = True
                 raise
             finally:
-                self._mind_own_writes(outcome)
+                self.mind_writes(outcome.filled + outcome.redrawn)
         if self.font:
             # A change that is still to follow must look new to the next watch.
             slots, following = self.font.slots, {change.char for change in self.news}
@@ -97,14 +97,19 @@ class Watcher:
                     c: slots[c].checksums for c in self.font.references.keys() - following
                 }
 
-    def _mind_own_writes(self, outcome: Round) -> None:
+    def mind_writes(self, written: Sequence[Filled]) -> None:
         """The next save is compared with what we wrote, even if it comes before we hear of that."""
-        if self.font and (written := outcome.filled + outcome.redrawn):
+        if self.font and written:
             self.version = -1
             with suppress(UnsettledError):
                 self.family.look((), patience_s=0)
-                ours = self.family.survey().generated()
-                self.font.slots |= {g.char: ours[g.char] for g in written if g.char in ours}
+                font = self.family.survey()
+                ours = {glyph.char for glyph in written} & font.generated().keys()
+                self.font.slots |= {char: font.slots[char] for char in ours}
+                self.inked |= ours
+                for char in ours & self.replaced.keys():
+                    if self.replaced[char][0] == font.hashes(char):
+                        del self.replaced[char]  # it came out the same, so no save has undone it
 
     def _fill(self, outcome: Round, progress: Callable[[Progress], object]) -> None:
         def collect() -> None:
@@ -126,6 +131,8 @@ class Watcher:
 
         job = Job(self.family, self.ledger, self.request, advance)
         wanted, held = job.missing(set(self.ledger.read().deleted)), self.removed | self.hopeless
+        # A deletion may have shown since the font was examined.
+        held |= {char for char in self.inked if not is_inked(job.font.slots.get(char))}
         missing = [char for char in wanted if char not in held]
         if self.warm:
             job.report.skipped.clear()  # these were given the first time
@@ -140,18 +147,21 @@ class Watcher:
 
     def _follow(self, job: Job, outcome: Round) -> None:
         font, news = job.font, list(self.news)
-        current = {
-            f"{ord(change.char):04X}": font.hashes(change.char)[0]
-            for change in news
-            if change.char in font.references
-        }
+        changed = {change.char for change in news} & font.references.keys()
+        current = [
+            {f"{ord(char):04X}": font.hashes(char)[master] for char in changed}
+            for master in range(font.masters)
+        ]
         # One that was drawn from every changed reference as it now is has followed already.
         behind = [
             char
             for char, slot in font.generated().items()
             if slot.state is State.GENERATED
             and slot.name not in font.bases
-            and not current.items() <= slot.record.get("references", {}).items()
+            and not all(
+                hashes.items() <= entry.record.get("references", {}).items()
+                for hashes, entry in zip(current, slot.having(State.GENERATED), strict=True)
+            )
         ]
         try:
             for seed, chars in by_seed(font, behind).items():
@@ -163,7 +173,11 @@ class Watcher:
         del self.news[: len(news)]
 
 
-def _edits(font: Survey, then: Survey) -> Iterator[tuple[Change, bool]]:
+def _edits(font: Survey, then: Survey, notes: Notes) -> Iterator[tuple[Change, bool]]:
     for char in font.references:
-        if font.slots[char] is not then.slots.get(char):
-            yield from edits_to(char, then.slots.get(char), font.slots[char])
+        old, new = then.slots.get(char), font.slots[char]
+        if new is not old:
+            yield from edits_to(char, old, new)
+            # Corrected in some masters only, it could not serve until it was accepted.
+            if old and old.reference and old.record and not new.record:
+                yield from ((change, False) for change in notes.corrections if change.char == char)
