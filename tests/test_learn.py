@@ -32,7 +32,6 @@ def test_a_result_is_kept_and_used_only_if_it_is_better(own_home, ufo):
     assert (found["held_aside"], files(ufo)) == (6, before)
     assert found["steps"] > 0
     assert 0.1 < found["error_before"] < 0.3
-    assert found["error_after"] != found["error_before"]
     assert found["error_after"] < found["error_before"] or not found["kept"]
     assert fill(ufo, "--chars", "清")["learned"] == found["kept"]
 

@@ -1,5 +1,6 @@
 """Writing into a UFO that others use too."""
 
+import itertools
 import os
 import tempfile
 from pathlib import Path
@@ -106,6 +107,18 @@ def test_a_save_between_staging_and_renaming_is_kept(ufo, monkeypatch):
     font = Font.open(ufo)
     assert all(font[name].contours for name in ("late", "qing", "uni6850"))
     assert len(list(ufo.glob("glyphs/*.glif"))) == len(font)
+
+
+def test_an_editor_that_saves_during_every_staging_does_not_hold_a_fill_up(ufo, monkeypatch):
+    folder, seal, saves = surveyed(ufo), writing._Batch.seal, itertools.count()
+
+    def save_then_seal(batch):
+        draw(ufo, f"late{next(saves)}")
+        seal(batch)
+
+    monkeypatch.setattr(writing._Batch, "seal", save_then_seal)
+    assert folder.insert({"uni6850": result("桐")}) == {"uni6850"}
+    assert {"late0", "uni6850"} <= set(Font.open(ufo).keys())
 
 
 def test_an_unlisted_drawing_is_not_overwritten_but_our_own_orphan_is(ufo):

@@ -95,9 +95,8 @@ class _Batch:
 
     def __init__(self, layer: Layer, staging: Path, version: int) -> None:
         self.layer, self.staging, self.version = layer, staging, version
-        self.stamp = self._stamp()
         layer.relist()
-        self.files = dict(layer.files)
+        self.found, self.files = dict(layer.files), dict(layer.files)
         self.listed = {file.lower() for file in layer.files.values()}
         self.on_disk = {file.name.lower() for file in layer.folder.iterdir()}
         self.waiting: dict[str, str] = {}  # for each glyph, the file whose arrival lands it
@@ -140,8 +139,19 @@ class _Batch:
         self.before[file] = before
 
     def seal(self) -> None:
-        if self.files != self.layer.files:
-            self._stage(CONTENTS, plistlib.dumps(self.files), self.layer.listing)
+        """The listing is read again, or a busy editor would always have changed it since."""
+        self.stamp = self._stamp()
+        self.layer.relist()
+        now = self.layer.files
+        arrived = {file.lower() for _, file in now.items() - self.found.items()}
+        if any(now.get(name) != self.found.get(name) for name in self.waiting) or any(
+            file.lower() in arrived for file in self.before
+        ):
+            raise self.layer.place.unsettled()
+        files = {name: file for name, file in now.items() if file not in self.doomed}
+        files |= {name: self.files[name] for name in self.waiting if name in self.files}
+        if files != now:
+            self._stage(CONTENTS, plistlib.dumps(files), self.layer.listing)
 
     def commit(self) -> None:
         """Raises, with no file of another's replaced, if the font has changed since staging."""
