@@ -28,7 +28,7 @@ def main() -> None:
         command = subprocess.Popen([COMMAND, "fill", path, "--charset", "gbk"], **quiet)
         victim = "daemon" if number % 4 == 3 else "command"
         time.sleep(chance.uniform(0, 3))
-        # Writing takes a hundredth of the time, so every other kill waits for some to start.
+        # Writing takes little of the time, so every other kill waits for some to start.
         while number % 2 == 0 and not any(path.parent.glob(f".{path.name}.glyphfill-*/*.glif")):
             time.sleep(0.001)
         time.sleep(chance.uniform(0, 0.02))

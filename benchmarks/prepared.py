@@ -3,6 +3,7 @@
 from benchmarks.common import cut
 from glyphfill.charsets import Region
 from glyphfill.fonts.opening import Source
+from glyphfill.job import references_of
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.outlines.metrics import Metrics
 from glyphfill_daemon.service.intake import receive
@@ -17,10 +18,8 @@ class Prepared:
         self.face, self.path = cut(name, count, "-prepared")
         (family,) = Source(self.path).families
         family.look()
-        requests = [pb.FillRequest(job=pb.Job())] + [
-            pb.FillRequest(reference=pb.Reference(code_point=ord(char), drawings=drawings))
-            for char, drawings in family.survey().references.items()
-        ]
+        requests = [pb.FillRequest(job=pb.Job())]
+        requests += [pb.FillRequest(reference=each) for each in references_of(family.survey())]
         (references,) = receive(iter(requests)).references.values()
         self.metrics = [Metrics.of(references.spacings[0])]
 

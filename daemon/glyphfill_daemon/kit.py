@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -98,13 +98,8 @@ class Kit:
         """Whether each image, on the canvas of a master or else the lead, is its character."""
         master = self.lead if master is None else master
         readings = self._read(chars, images, master)
-        return list(
-            map(
-                partial(self.judges[master].verdict, corrected=corrected),
-                map(self.style.parts, chars),
-                readings,
-            )
-        )
+        judge, trees = self.judges[master], map(self.style.parts, chars)
+        return [judge.verdict(*each, corrected) for each in zip(trees, readings, strict=True)]
 
     def _judge(self, master: int, trees: list[Part]) -> Judge:
         some = trees[:: len(trees) // _SAMPLE + 1]

@@ -147,6 +147,10 @@ def _points(contour: pb.Contour) -> list[Point]:
     return list(zip(contour.coordinates[::2], contour.coordinates[1::2], strict=True))
 
 
+def points_in(drawing: pb.Drawing) -> list[Point]:
+    return [point for contour in drawing.contours for point in _points(contour)]
+
+
 def count_points(drawing: pb.Drawing) -> int:
     return sum(len(contour.types) for contour in drawing.contours)
 

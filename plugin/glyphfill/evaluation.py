@@ -69,10 +69,7 @@ def evaluate(
 
 
 def _frame(outlines: list[pb.Drawing]) -> Transform:
-    points = [
-        np.reshape([value for c in each.contours for value in c.coordinates], (-1, 2))
-        for each in outlines
-    ]
+    points = [np.array(drawing.points_in(each)) for each in outlines]
     low, high = np.median([[each.min(0), each.max(0)] for each in points], axis=0)
     scale = _FACE * _CANVAS_PX / max(*(high - low), 1)
     return Transform(scale, 0, 0, scale, *(_CANVAS_PX / 2 - scale * (low + high) / 2))

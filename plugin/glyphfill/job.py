@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from glyphfill import charsets, client, drawing
 from glyphfill.errors import InputError
@@ -101,11 +101,11 @@ class Job:
     ) -> None:
         """With `news`, the characters are generated ones, to be replaced only by better."""
         font, notes = self.font, self.ledger.read()
-        request = self.request if seed is None else replace(self.request, seed=seed)
+        request, seed = self.request, self.request.seed if seed is None else seed
         job = pb.Job(
             code_points=map(ord, chars),
             region=request.region,
-            seed=request.seed,
+            seed=seed,
             steps=request.steps,
             dry_run=request.dry_run,
             outlines=request.outlines,
@@ -115,7 +115,7 @@ class Job:
             earlier=[_earlier(char, font.slots[char].record) for char in chars if news],
         )
         with client.connect() as daemon, closing(daemon.fill(job, references_of(font))) as events:
-            _Writer(self, request.seed, bool(news)).receive(events)
+            _Writer(self, seed, bool(news)).receive(events)
 
     def _changes(self, changes: Iterable[Change]) -> list[pb.Change]:
         return [

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Stage = Literal["studying", "drawing", "learning"]
+DOUBTFUL = "doubtful; name it to accept it"  # why a bare `accept` skips a glyph
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,10 @@ from glyphfill.fonts.store import Glyphs
 from glyphfill.job import Job, OnProgress, by_seed
 from glyphfill.ledger import Ledger
 from glyphfill.provenance import State, adopt, state_of, take_back
-from glyphfill.report import Report, Review, Skipped
+from glyphfill.report import DOUBTFUL, Report, Review, Skipped
 from glyphfill.request import Request
 from glyphfill.survey import Slot, Survey
 
-DOUBTFUL = "doubtful; name it to accept it"
 IN_USE = "another glyph uses it as a component"
 _AT_ONCE = 500
 _SEEDS_TRIED = 4
@@ -36,7 +35,7 @@ def remove(family: Family, ledger: Ledger, chars: Sequence[str] | None) -> Revie
     family.look()
     font, review = family.survey(), Review()
     chosen = _generated(font, chars, review.skipped)
-    _leave(chosen, lambda slot: slot.name in font.bases, IN_USE, review.skipped)
+    _leave_bases(chosen, font, review.skipped)
     # Or the designer's drawing would be left alone in its master, where it breaks the family.
     edited = "drawn or edited in one of its masters"
     _leave(chosen, lambda slot: bool(slot.having(State.DRAWN)), edited, review.skipped)
@@ -55,7 +54,7 @@ def vary(family: Family, ledger: Ledger, request: Request, progress: OnProgress 
     for _ in range(_SEEDS_TRIED):
         job = Job(family, ledger, request, progress)
         font, chosen = job.font, _generated(job.font, left, report.skipped)
-        _leave(chosen, lambda slot, font=font: slot.name in font.bases, IN_USE, report.skipped)  # type: ignore[misc]
+        _leave_bases(chosen, font, report.skipped)
         for seed, chars in by_seed(font, chosen).items():
             job.draw(chars, (seed + 1) % 2**63)
         family.look(())
@@ -96,6 +95,10 @@ def _leave(
     for char in [char for char, slot in chosen.items() if test(slot)]:
         del chosen[char]
         skipped.append(Skipped(char, reason))
+
+
+def _leave_bases(chosen: dict[str, Slot], font: Survey, skipped: list[Skipped]) -> None:
+    _leave(chosen, lambda slot: slot.name in font.bases, IN_USE, skipped)
 
 
 def _change(

@@ -9,6 +9,7 @@ from rich import progress as bars
 from rich.console import Console
 
 from glyphfill.report import (
+    DOUBTFUL,
     Evaluation,
     Filled,
     Learning,
@@ -154,7 +155,7 @@ def _skipped(skips: list[Skipped]) -> list[str]:
     for skip in skips:
         skipped[skip.reason].append(skip.char)
     return [
-        f"Skipped {len(chars):,}, {why}: {_some(chars, _NAMED * (50 if 'doubt' in why else 1))}"
+        f"Skipped {len(chars):,}, {why}: {_some(chars, _NAMED * (50 if why == DOUBTFUL else 1))}"
         for why, chars in skipped.items()
     ]
 

@@ -26,7 +26,8 @@ from glyphfill_daemon.service.learned import LearnedStyles
 from glyphfill_daemon.service.results import progress, result
 from glyphfill_daemon.structure import content
 from glyphfill_daemon.structure.raster import shrink
-from glyphfill_daemon.training.adapting import Adapter, episode, examples
+from glyphfill_daemon.training.adapting import Adapter, examples
+from glyphfill_daemon.training.episodes import episode
 
 InBatches = Callable[[Callable[[list[str]], Any], list[str]], Iterator[Any]]
 
@@ -112,7 +113,7 @@ def learn(
             yield tick()
             if time.monotonic() > until:
                 break
-        episodes.append(episode(style, made))
+        episodes.append(episode(style.references.values(), made))
 
     adapter, threads = Adapter(lessons[0].kit.models.sampler.model), torch.get_num_threads()
     # Threads that must share a core run many times slower, and the designer may need one.

@@ -6,14 +6,12 @@ from copy import deepcopy
 from dataclasses import replace
 from random import Random
 
-import numpy as np
-
 from glyphfill_daemon.models.hfh import HFHFont
-from glyphfill_daemon.structure.raster import Array, Outline, shrink
+from glyphfill_daemon.structure.raster import Array, Outline
 from glyphfill_daemon.structure.style import Style
 from glyphfill_daemon.training.batches import Examples
 from glyphfill_daemon.training.denoising import DenoiseTrainer
-from glyphfill_daemon.training.episodes import example
+from glyphfill_daemon.training.episodes import Example, example
 from glyphfill_daemon.training.presets import PRESETS
 
 _RECIPE = replace(PRESETS["small"], batch=12, rate=2e-3)  # chosen on a corpus face
@@ -23,22 +21,10 @@ _MOST_EPOCHS = 40
 
 def examples(
     style: Style, outlines: Mapping[str, Outline], seed: int, chars: list[str]
-) -> list[tuple[Array, list[list[str]]]]:
+) -> list[Example]:
     """A plan never draws on the character itself. Each seed gives other plans."""
-    chance, picks = Random(seed), (style.selector.by_component, style.selector.by_stroke)
-    return [
-        (example(style, char, outlines[char], seed), [p(style.parts(char), chance) for p in picks])
-        for char in chars
-    ]
-
-
-def episode(style: Style, made: Sequence[tuple[Array, list[list[str]]]]) -> dict[str, Array]:
-    index = {char: number for number, char in enumerate(style.references)}
-    return {
-        "planes": np.array([planes for planes, _ in made]),
-        "references": np.array([shrink(each.image) for each in style.references.values()]),
-        "shown": np.array([[[index[c] for c in row] for row in shown] for _, shown in made]),
-    }
+    chance = Random(seed)
+    return [example(style, char, outlines[char], chance, seed) for char in chars]
 
 
 class Adapter(DenoiseTrainer):

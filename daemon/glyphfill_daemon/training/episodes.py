@@ -5,7 +5,7 @@ episodes are kept as files.
 """
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -32,6 +32,8 @@ _POOL = 2600  # faces draw on the same characters, so that their part trees are 
 _MIX = ((1, 0.7), (0.3, 0.2), (0.07, 0.1))
 
 
+# Its planes, and the references to show with it: chosen by component, and by stroke.
+Example = tuple[Array, list[list[str]]]
 # Makes an episode's arrays from a face's glyphs, their region, and about how many examples to make.
 Play = Callable[[dict[str, Outline], Region, int, Random], dict[str, Array]]
 
@@ -66,7 +68,7 @@ def fills(
     frame = _augmented(Frame.measure({c: outlines[c] for c in drawn[:32]}, region), chance)
     references = [Reference.prepare(c, outlines[c], frame, region) for c in drawn]
 
-    planes, shown = [], []
+    made = []
     for kept, share in _MIX:
         style = Style(references[: max(round(kept * len(drawn)), 1)], frame, region)
         chance.shuffle(rest)
@@ -76,11 +78,17 @@ def fills(
             have = style.selector.having
             rest.sort(key=lambda char: -sum(name in have for name in components(char, 1)))
         for char in rest[: max(round(share * size), 1)]:
-            planes.append(example(style, char, outlines[char]))
-            picks = (style.selector.by_component, style.selector.by_stroke)
-            shown.append([[drawn.index(c) for c in p(style.parts(char), chance)] for p in picks])
-    images = [shrink(reference.image) for reference in references]
-    return {"planes": np.array(planes), "references": np.array(images), "shown": np.array(shown)}
+            made.append(example(style, char, outlines[char], chance))
+    return episode(references, made)
+
+
+def episode(references: Collection[Reference], made: Sequence[Example]) -> dict[str, Array]:
+    index = {each.parts.char: number for number, each in enumerate(references)}
+    return {
+        "planes": np.array([planes for planes, _ in made]),
+        "references": np.array([shrink(each.image) for each in references]),
+        "shown": np.array([[[index[c] for c in row] for row in shown] for _, shown in made]),
+    }
 
 
 def _augmented(frame: Frame, chance: Random) -> Frame:
@@ -95,7 +103,7 @@ def _augmented(frame: Frame, chance: Random) -> Frame:
     return replace(frame, to_canvas=change.transform(frame.to_canvas))
 
 
-def example(style: Style, char: str, outline: Outline, seed: int = 0) -> Array:
+def example(style: Style, char: str, outline: Outline, chance: Random, seed: int = 0) -> Example:
     truth = outline.moved(style.frame.to_canvas).render()
     placed = style.draft(style.planner.plan(style.parts(char), seed=seed))
     small = shrink(truth)
@@ -103,4 +111,5 @@ def example(style: Style, char: str, outline: Outline, seed: int = 0) -> Array:
     # Laid on the settled draft, the truth differs from it only where the draft is wrong.
     repaired = shrink(warp(truth, flow(small, ink)))
     planes = [style.content(char), *map(shrink, placed.render()), small, ink, doubt, repaired]
-    return to_bytes(np.array(planes))
+    picks = (style.selector.by_component, style.selector.by_stroke)
+    return to_bytes(np.array(planes)), [pick(style.parts(char), chance) for pick in picks]

@@ -12,7 +12,7 @@ _LIB = {"origin": "public.verticalOrigin", "mark": "public.markColor", "record":
 
 
 class _Recorder:
-    """A point pen. Asking fontParts for each point takes ten times as long."""
+    """A point pen, which spares fontParts making an object for each point."""
 
     def __init__(self) -> None:
         self.contours: list[list[list[Any]]] = []

@@ -17,7 +17,7 @@ from glyphfill.editors.adapter import Snapshots
 from glyphfill.fonts import plist_text as plist
 from glyphfill.fonts.glyphs_format import GlyphsFormat
 from glyphfill.fonts.place import Place, holds, reading, stage, swap
-from glyphfill.fonts.snapshots import SnapshotLayer, apply
+from glyphfill.fonts.snapshots import SnapshotLayer, apply, plain_contours
 from glyphfill.fonts.store import (
     READ_PATIENCE_S,
     WRITE_PATIENCE_S,
@@ -167,7 +167,7 @@ def _flat(ufo: ufoLib2.Font, name: str) -> list[object]:
         return []
     ufo[name].drawPoints(pen := DecomposingRecordingPointPen(ufo, reverseFlipped=True))
     pen.replay((glyph := ufoLib2.objects.Glyph()).getPointPen())
-    return [[[p.x, p.y, p.type, p.smooth] for p in contour] for contour in glyph]
+    return plain_contours(glyph)
 
 
 def _unique(name: str, taken: Mapping[str, object]) -> str:
@@ -214,9 +214,7 @@ class GlyphsFile(_GlyphsSource):
         text = f"{self.around[0]}glyphs = {plist.array(list(order.values()))}{self.around[1]}"
         mark = "\ufeff" * self.data.startswith("\ufeff".encode())
         data = (mark + _like(text, self.data)).encode()
-        with self.place.staging() as staging:
-            if not swap(stage(staging / "font", data, self.place.path), self.place.path, self.data):
-                raise self.place.unsettled()
+        self.place.replace(self.data, data)
         self.data, self.order = data, order
         for name, each in changes.items():
             self._take(name, each)

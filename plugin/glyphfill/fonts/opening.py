@@ -45,7 +45,7 @@ class Source:
 
             stores = [Compiled(place)]
         elif self.kind.startswith(".glyphs"):
-            # glyphsLib takes a third of a second to load.
+            # Other kinds of font should not wait for glyphsLib to load.
             from glyphfill.fonts.glyphs_source import GlyphsFile, GlyphsPackage
 
             stores = [(GlyphsPackage if place.source.is_dir() else GlyphsFile)(place)]
@@ -137,7 +137,7 @@ def _exporting(place: Place, staging: Path) -> Iterator[Source]:
                 f"The filled sources are in {work.rename(kept)}: correct them, and build those."
             )
         raise FontError(f"Cannot build {place.goal}: {cause}. {remedy}") from error
-    if not place.source.stat().st_mode & stat.S_IROTH:  # as private as the source
+    if place.is_private():
         staged.chmod(staged.stat().st_mode & stat.S_IRWXU)
     check_new(place.goal)
     staged.rename(place.goal)

@@ -98,10 +98,19 @@ class Place:
                 "disk has room and that the font and its folder can be written, or use --output."
             ) from error
 
+    def replace(self, before: bytes, data: bytes) -> None:
+        """Rewrite a font that is one file, if it still holds `before`."""
+        with self.staging() as staging:
+            if not swap(stage(staging / "font", data, self.path), self.path, before):
+                raise self.unsettled()
+
+    def is_private(self) -> bool:
+        return not self.source.stat().st_mode & stat.S_IROTH
+
     def write_beside(self, output: Path, data: bytes) -> None:
         """Something that shows the font, and so is as private as the font."""
         try:
-            output.touch(0o666 if self.source.stat().st_mode & stat.S_IROTH else 0o600)
+            output.touch(0o600 if self.is_private() else 0o666)
             output.write_bytes(data)
         except OSError as error:
             raise InputError(

@@ -7,7 +7,7 @@ import openstep_plist
 
 _STRING = r'"(?:\\.|[^"\\])*+"'
 _TUPLE = rf'\((?:[^(){{}}"]++|{_STRING})*+\)'
-# A list of nodes passes as one token, which makes a large font ten times quicker to scan.
+# A list of nodes passes as one token, so that a large font has far fewer to scan.
 _TOKEN = re.compile(rf'{_STRING}|\((?:[^(){{}}"]++|{_STRING}|{_TUPLE})*+\)|[(){{}},;]', re.DOTALL)
 
 

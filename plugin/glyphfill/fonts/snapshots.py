@@ -34,12 +34,16 @@ def _glyph(name: str, shot: Snapshot) -> Glyph:
     return glyph
 
 
+def plain_contours(glyph: Glyph) -> list[object]:
+    return [[[p.x, p.y, p.type, p.smooth] for p in contour] for contour in glyph]
+
+
 def _snapshot(glyph: Glyph) -> Snapshot:
     return blank(
         unicodes=glyph.unicodes,
         width=glyph.width,
         height=glyph.height,
-        contours=[[[p.x, p.y, p.type, p.smooth] for p in contour] for contour in glyph],
+        contours=plain_contours(glyph),
         anchors={anchor.name: [anchor.x, anchor.y] for anchor in glyph.anchors},
         **{field: glyph.lib.get(key) for field, key in _LIB.items()},
     )

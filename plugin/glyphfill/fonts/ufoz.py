@@ -12,7 +12,7 @@ from fontTools.ufoLib.glifLib import glyphNameToFileName
 from ufoLib2.objects import Glyph
 
 from glyphfill import limits
-from glyphfill.fonts.place import Place, reading, stage, swap
+from glyphfill.fonts.place import Place, reading
 from glyphfill.fonts.store import WRITE_PATIENCE_S, Edit, Master, Touched, edited, patiently
 from glyphfill.fonts.ufo import glif
 from glyphfill.fonts.ufo_reader import CONTENTS, format_version, parse_contents, parse_glif
@@ -93,8 +93,5 @@ class Ufoz(Mapping[str, Glyph]):
             with ZipFile(archive := io.BytesIO(), "w") as zipped:
                 for info, data in members.values():
                     zipped.writestr(copy(info), data)
-            with self.place.staging() as staging:
-                staged = stage(staging / "font", archive.getvalue(), self.place.path)
-                if not swap(staged, self.place.path, self.archive):
-                    raise self.place.unsettled()
+            self.place.replace(self.archive, archive.getvalue())
         return done

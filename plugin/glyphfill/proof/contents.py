@@ -9,6 +9,7 @@ from typing import Any
 from fontTools.misc.arrayTools import calcBounds
 
 from glyphfill.charsets import Script, script_of
+from glyphfill.drawing import points_in
 from glyphfill.summary import fault_named
 from glyphfill.survey import Survey
 from glyphfill.v1 import glyphfill_pb2 as pb
@@ -57,18 +58,13 @@ class Contents:
         paragraphs = ["".join(c if c in inked else " " for c in line).strip() for line in lines]
         shown = {*generated, *"".join(paragraphs), *"".join(card.sources for card in cards)}
         outlines = {char: inked[char] for char in sorted(shown - {" "})}
-        boxes = [_box(drawings[0]) for drawings in islice(outlines.values(), 200)]
+        boxes = [calcBounds(points_in(drawings[0])) for drawings in islice(outlines.values(), 200)]
         low, high = (median(box[side] for box in boxes) for side in (1, 3))
         advance = median(drawings[0].advance for drawings in outlines.values())
         em = max((high - low) * 1.1, advance, 16)
         return cls(
             masters, cards, list(filter(None, paragraphs)), outlines, em, (low + high - em) / 2
         )
-
-
-def _box(outline: pb.Drawing) -> tuple[float, float, float, float]:
-    values = [value for contour in outline.contours for value in contour.coordinates]
-    return calcBounds(list(zip(values[::2], values[1::2], strict=True)))
 
 
 def _card(font: Survey, char: str, name: str, record: Any) -> Card:

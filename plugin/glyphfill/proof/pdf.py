@@ -37,7 +37,7 @@ class _Pages:
                 reach = round(3 * family.em)
                 canvas.beginForm(self._form(char, master), -reach, -reach, reach, reach)
                 draw(outline, pen := RecordingPen())
-                # As text, since reportlab's own paths take ten times as long.
+                # A pen's verbs are PDF's path operators, one for one.
                 for verb, points in pen.value:
                     numbers = " ".join(f"{x:.1f} {y:.1f}" for x, y in points)
                     canvas.addLiteral(f"{numbers} {_OPERATORS[verb]}")

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Set
 
 from glyphfill import drawing
+from glyphfill.drawing import Point
 from glyphfill.ledger import Change, Notes
 from glyphfill.provenance import State
 from glyphfill.survey import Slot, Survey
 from glyphfill.v1 import glyphfill_pb2 as pb
-
-Point = tuple[float, float]
 
 
 def is_inked(slot: Slot | None) -> bool:
@@ -36,11 +35,7 @@ def dropped_by_stale_editor(gone: Set[str], font: Survey, notes: Notes) -> set[s
 
 
 def _points(outline: pb.Drawing) -> set[Point]:
-    return {
-        point
-        for contour in outline.contours
-        for point in zip(contour.coordinates[::2], contour.coordinates[1::2], strict=True)
-    }
+    return set(drawing.points_in(outline))
 
 
 def _shape(points: set[Point]) -> set[Point]:

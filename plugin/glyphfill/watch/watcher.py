@@ -78,17 +78,16 @@ class Watcher:
 
     def work(self, outcome: Round, progress: Callable[[Progress], object]) -> None:
         """What is left undone, as when `progress` raises, is taken up by the next call."""
-        if self.owing:
-            self.owing = False
-            try:
-                if self.news and not self.request.dry_run:
-                    self._follow(Job(self.family, self.ledger, self.request, progress), outcome)
-                self._fill(outcome, progress)
-            except BaseException:
-                self.owing = True
-                raise
-            finally:
-                self.mind_writes(outcome.filled + outcome.redrawn)
+        self.owing = False
+        try:
+            if self.news and not self.request.dry_run:
+                self._follow(Job(self.family, self.ledger, self.request, progress), outcome)
+            self._fill(outcome, progress)
+        except BaseException:
+            self.owing = True
+            raise
+        finally:
+            self.mind_writes(outcome.filled + outcome.redrawn)
         if self.font:
             # A change that is still to follow must look new to the next watch.
             slots, following = self.font.slots, {change.char for change in self.news}
