@@ -143,6 +143,24 @@ def test_it_draws_what_the_command_line_draws(editor, ufo, tmp_path):
         assert max(min(abs(x - u) + abs(y - v) for u, v in wanted) for x, y in ring) < 12
 
 
+def test_a_selected_letter_is_not_the_name_of_a_set(editor, ufo):
+    font = Font.open(ufo)
+    font.layers.defaultLayer.insertGlyph(font["uni6C5F"], "A")
+    font["A"].unicodes = [65]
+    font.save()
+    editor.load(ufo)
+    assert "drawn or edited by you: A" in editor.do(ACCEPT, "Accepted 0", selected="A")
+
+
+@needs_fontforge
+def test_watch_is_refused_where_it_would_freeze_fontforge(ufo, tmp_path):
+    editor = Editor("fontforge", tmp_path)
+    editor.load(ufo)
+    editor.choose_without_a_loop(WATCH)
+    assert "would freeze" in editor.until("")["alerts"][0]
+    editor.process.communicate(timeout=60)
+
+
 def test_the_designer_works_on_and_can_cancel(editor, ufo):
     editor.load(ufo)
     editor.menu(FILL, "清桐" + "".join(map(chr, range(0x5000, 0x6000))))

@@ -32,6 +32,10 @@ class FontForge(Host):
         GLIB.g_timeout_add_full(-100, 0, chosen, None, None)
         self.turn()
 
+    def choose_without_a_loop(self, title):
+        call, data = self.items[title]
+        call(data, self.fonts[0])
+
     def find(self, char, master=0):
         return next((g for g in self.fonts[master].glyphs() if g.unicode == ord(char)), None)
 

@@ -40,7 +40,8 @@ class Commands:
         elif name == "saved":
             self._round()
         else:
-            request = _request(text)
+            typed = name in ("fill", "watch")
+            request = _request(text) if typed else Request.of(text, editing=True)
             self.line.status = "Reading the font"
             self._open()
             self._do(name, request)

@@ -145,9 +145,12 @@ class _Ui(Ui):
         self.due: tuple[float, Callable[[], None]] | None = None
         self.timer, self.looping = self._TIMER(self._fire), False
 
+    def has_timer(self) -> bool:
+        return hasattr(self.glib, "g_main_depth") and bool(self.glib.g_main_depth())
+
     def later(self, seconds: float, call: Callable[[], None]) -> None:
         self.due = seconds, call
-        if hasattr(self.glib, "g_main_depth") and self.glib.g_main_depth():
+        if self.has_timer():
             self.glib.g_timeout_add(round(1000 * seconds), self.timer, None)
         elif not self.looping:  # a script, or a build without GLib's loop: work to the end
             self.looping = True

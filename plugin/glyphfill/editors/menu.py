@@ -36,6 +36,11 @@ class Menu:
             session.cancel()
         elif name == "watch" and session.watching:
             session.command("unwatch")
+        elif name == "watch" and not session.ui.has_timer():
+            session.ui.alert(
+                "This editor cannot work in the background, so watching would freeze it. "
+                "Use Fill missing glyphs, or run `glyphfill watch` on the font as a UFO."
+            )
         elif name in ("fill", "watch"):
             self._fill(name, session)
         elif selected := "".join(c for c, empty in session.font.selection().items() if not empty):

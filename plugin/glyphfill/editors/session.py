@@ -23,6 +23,10 @@ _CALLED_S, _BUSY_S, _WATCHING_S = 0.005, 0.05, 0.25
 
 
 class Ui(ABC):
+    def has_timer(self) -> bool:
+        """Without one, a command holds the editor until it ends."""
+        return True
+
     @abstractmethod
     def later(self, seconds: float, call: Callable[[], None]) -> None:
         """Call it on the main thread."""
