@@ -19,6 +19,9 @@ install-test: .venv/ready
 
 bench: .venv/bench
 	$(BIN)/python -m benchmarks.quality
+	$(BIN)/python -m benchmarks.paper
+	$(BIN)/python -m benchmarks.stages
+	$(BIN)/python -m benchmarks.fitting
 	$(BIN)/python -m benchmarks.check
 	$(BIN)/python -m benchmarks.ablation
 	$(BIN)/python -m benchmarks.speed

@@ -24,6 +24,7 @@ from glyphfill_daemon.service.studio import Studio
 class Case(Prepared):
     def without_model(self) -> dict[str, float]:
         idle = {"settle": lambda draft, _: draft, "repair_beside": lambda own, rest, _: rest}
+        idle["to_canvas"] = lambda kit, roughs, _: [rough.ink for rough in roughs]
         with patch.multiple(attempt, **idle):
             return self.score(self.kit)
 
@@ -41,7 +42,7 @@ class Case(Prepared):
             return engine.draw(kit, chars, Manner())
 
         font = Font.open(self.path)
-        for glyphs in self.studio.in_batches(draw, list(self.face.targets)):
+        for glyphs in self.studio.crew.in_batches(draw, list(self.face.targets)):
             for made in glyphs:
                 glyph = Glyph(f"uni{ord(made.char):04X}", unicodes=[ord(made.char)])
                 drawing.write(result(made, self.metrics).glyph.drawings[0], glyph)
@@ -52,7 +53,7 @@ class Case(Prepared):
 
 def two_seeds(studio: Studio) -> None:
     """For each seed, the model's own samples above the finished glyphs; then the true ones."""
-    case, samples, finish = Case(studio, "wenkai", 100), [], studio.sampler.finish
+    case, samples, finish = Case(studio, "wenkai", 100), [], studio.models.sampler.finish
     chars, frame, rows = list(case.face.targets[:10]), case.kit.style.frame, []
 
     def keep(*arguments):
@@ -67,7 +68,7 @@ def two_seeds(studio: Studio) -> None:
         glyph.draw(pen := RecordingPen())
         return pen
 
-    with patch.object(studio.sampler, "finish", keep), patch.object(engine, "ATTEMPTS", 1):
+    with patch.object(studio.models.sampler, "finish", keep), patch.object(engine, "ATTEMPTS", 1):
         for seed in (0, 1):
             made = engine.draw(case.kit, chars, Manner(seed, outlines=Outlines.TRACE))
             rows.append([np.kron(sample[::-1], np.ones((4, 4))) for sample in samples[-1]])

@@ -43,8 +43,8 @@ def stop() -> None:
     subprocess.run([COMMAND, "stop"], check=True, capture_output=True)
 
 
-def mean(rows: list[dict[str, float]]) -> dict[str, float]:
-    return {key: round(float(np.mean([row[key] for row in rows])), 3) for key in rows[0]}
+def mean(rows: list[dict[str, float]], digits: int = 3) -> dict[str, float]:
+    return {key: round(float(np.mean([row[key] for row in rows])), digits) for key in rows[0]}
 
 
 def show(label: str, figures: dict) -> None:

@@ -16,7 +16,7 @@ def measure(name: str, references: int) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    for count in (775, 100, 10):
+    for count in (775, 100, 10, 1):
         show(f"mean of four, {count} references", mean([measure(name, count) for name in FOUR]))
     for name, count in (OTHERS | SOURCES).items():
         if listed(name):

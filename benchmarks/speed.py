@@ -1,16 +1,31 @@
-"""Cut wenkai to 775 references, fill GB 2312 level 1 from a cold start, compile it and set text."""
+"""Cut wenkai to 775 references, fill GB 2312 level 1 from a cold start, compile it and set text.
+
+Then time the baseline: eager fp32, a glyph at a time, ten guided steps, and potrace.
+"""
 
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 
+import numpy as np
 import psutil
+import torch
 import ufo2ft
 from PIL import Image, ImageDraw, ImageFont
 from ufoLib2 import Font
 
 from benchmarks.common import COMMAND, OUT, cut, show, stop
+from benchmarks.potrace import potrace
+from benchmarks.prepared import Prepared
 from glyphfill import client
+from glyphfill.options import Outlines
+from glyphfill_daemon.attempt import Manner, attempt
+from glyphfill_daemon.models import hardware
+from glyphfill_daemon.models.denoiser import Sampling
+from glyphfill_daemon.service.crew import cores
+from glyphfill_daemon.service.studio import Studio
 
 # The opening of Tao Yuanming's "Peach Blossom Spring". Spaces stand for punctuation.
 TEXT = """晋太元中 武陵人捕鱼为业 缘溪行 忘路之远近 忽逢桃花林
@@ -21,33 +36,58 @@ TEXT = """晋太元中 武陵人捕鱼为业 缘溪行 忘路之远近 忽逢桃
 悉如外人 黄发垂髫 并怡然自乐"""
 
 
-def main() -> None:
-    _, path = cut("wenkai", 775, "-gb2312")
-    stop()
-    listing = path / "glyphs/contents.plist"
-    size, began = listing.stat().st_size, time.monotonic()
+def timed(path: Path) -> dict[str, float]:
+    listing, began = path / "glyphs/contents.plist", time.monotonic()
     fill = subprocess.Popen([COMMAND, "fill", path, "--charset", "gb2312-1", "--chars", TEXT])
-    first, peak, daemon = 0.0, 0, None
-    while fill.poll() is None:
-        time.sleep(0.2)
+    landed, peak, daemon = {}, 0, None
+    while True:
+        time.sleep(0.25)
+        ended = fill.poll() is not None
+        landed.setdefault(listing.read_bytes().count(b"<key>") - 775, time.monotonic() - began)
+        if ended:
+            break
         if daemon:
-            peak = max(peak, daemon.memory_info().rss)
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, sum(p.memory_info().rss for p in (daemon, *daemon.children())))
         elif found := client.running():
             with found:
                 daemon = psutil.Process(found.status().pid)
-        if not first and listing.stat().st_size != size:
-            first = time.monotonic() - began
-    total = time.monotonic() - began
-    stop()
-    font = Font.open(path)
-    figures = {
-        "glyphs": len(font) - 775,
-        "first_glyph_s": round(first),
-        "total_s": round(total),
-        "glyphs_a_second": round((len(font) - 775) / (total - first), 1),
+    counts, times = np.array(sorted(landed.items())[1:]).T
+    tenth = np.interp(counts[0] + np.ptp(counts) / 10, counts, times) - times[0]
+    return {
+        "glyphs": int(counts[-1]),
+        "first_glyph_s": round(times[0]),
+        "total_s": round(times[-1]),
+        "glyphs_a_second": round(np.ptp(counts) / np.ptp(times), 1),
+        "time_over_first_tenth": round(np.ptp(times) / tenth, 1),
         "daemon_peak_mb": peak // 10**6,
     }
+
+
+def baseline(case: Prepared, size_px: int) -> float:
+    """Glyphs a second, on all cores, with no second attempt."""
+    manner = Manner(0, Sampling(10, content_scale=2, style_scale=2), Outlines.TRACE, (), size_px)
+    torch.set_num_threads(cores())
+    chars, began = case.face.targets[size_px // 2 :][:24], time.monotonic()
+    with patch.object(hardware, "has_bf16", lambda _: False):
+        for char in chars:
+            (made,) = attempt(case.kit, [char], manner, [[]])
+            potrace(made.rough.ink)
+    return len(chars) / (time.monotonic() - began)
+
+
+def main() -> None:
+    _, path = cut("wenkai", 775, "-gb2312")
+    stop()
+    figures = timed(path)
+    stop()
+    font = Font.open(path)
     show("wenkai, GB 2312 level 1", figures)
+    case = Prepared(Studio(), "wenkai", 775)
+    for size_px in (256, 64):
+        rate = baseline(case, size_px)
+        times = round(figures["glyphs_a_second"] / rate, 1)
+        show(f"baseline to {size_px} px", {"glyphs_a_second": round(rate, 2), "ours_times": times})
 
     space = font.newGlyph("space")
     space.unicodes, space.width = [0x20], font.info.unitsPerEm // 2

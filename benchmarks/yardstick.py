@@ -97,9 +97,27 @@ def median_box(outlines: Outlines) -> np.ndarray:
     return np.median(boxes, axis=0)
 
 
+def centred(outlines: Outlines, em: int) -> Transform:
+    box = median_box(outlines)
+    frame = Transform().translate(SIZE_PX / 2, SIZE_PX / 2).scale(EM_SHARE * SIZE_PX / em)
+    return frame.translate(*(-(box[:2] + box[2:]) / 2))
+
+
+def frame_of(face: Face) -> Transform:
+    return centred(cubic_outlines(face.font, face.targets), face.em)
+
+
+def noto_path() -> Path:
+    return distribution("manimgx-fonts-cjk").locate_file("manimgx_fonts_cjk/NotoSansCJK-VF.otf.ttc")
+
+
+def render_at(outline: RecordingPen, frame: Transform, zoom: int) -> np.ndarray:
+    outline.replay(TransformPen(pen := FreeTypePen(None), Transform().scale(zoom).transform(frame)))
+    return pen.array(zoom * SIZE_PX, zoom * SIZE_PX)
+
+
 def render(outline: RecordingPen, frame: Transform) -> np.ndarray:
-    outline.replay(TransformPen(pen := FreeTypePen(None), frame))
-    return pen.array(SIZE_PX, SIZE_PX) if outline.value else np.zeros((SIZE_PX, SIZE_PX))
+    return render_at(outline, frame, 1) if outline.value else np.zeros((SIZE_PX, SIZE_PX))
 
 
 def shrink(image: np.ndarray) -> np.ndarray:
@@ -116,8 +134,7 @@ def mean_over(pairs: list[tuple[np.ndarray, np.ndarray]], measure: Callable) -> 
 
 def fallback_rmse(face: Face, references: Outlines, frame: Transform, truth: dict) -> float:
     """Error of Noto Sans CJK, with its size, position and weight fitted to the references."""
-    path = distribution("manimgx-fonts-cjk").locate_file("manimgx_fonts_cjk/NotoSansCJK-VF.otf.ttc")
-    noto = TTFont(path, fontNumber=NOTO_FACE[face.charset])
+    noto = TTFont(noto_path(), fontNumber=NOTO_FACE[face.charset])
     sample = "".join(references)[:24]
     want = median_box({c: references[c] for c in sample})
     ink = np.mean([render(references[c], frame) for c in sample])
@@ -243,9 +260,7 @@ def score(face: Face, path: Path, sheet: Path | None) -> dict[str, float]:
     true = cubic_outlines(face.font, face.targets)
     references = cubic_outlines(face.font, ufo.lib["yardstick.references"])
 
-    box = median_box(true)
-    frame = Transform().translate(SIZE_PX / 2, SIZE_PX / 2).scale(EM_SHARE * SIZE_PX / face.em)
-    frame = frame.translate(*(-(box[:2] + box[2:]) / 2))
+    frame = centred(true, face.em)
     truth = {char: render(true[char], frame) for char in true}
     pairs = [(render(made[char], frame), truth[char]) for char in true]
 

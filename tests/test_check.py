@@ -16,9 +16,8 @@ from glyphfill.provenance import DOUBTFUL_COLOUR, KEY, MARK_COLOUR
 from glyphfill_daemon import engine
 from glyphfill_daemon.attempt import Manner, attempt
 from glyphfill_daemon.check.evidence import Fault
-from glyphfill_daemon.check.reader import Reader
-from glyphfill_daemon.kit import Kit, Models, measure, study
-from glyphfill_daemon.models.sampler import Sampler
+from glyphfill_daemon.kit import Kit, measure, study
+from glyphfill_daemon.outfit import models_in
 from glyphfill_daemon.service.intake import outline_of
 from glyphfill_daemon.structure.masters import Drawings
 from glyphfill_daemon.structure.reference import Reference
@@ -32,7 +31,7 @@ def outlines(font):
 
 
 def prepare(font, region=Region.SC):
-    models, shapes = Models(Sampler(home.model_folder(), CPU), Reader(CPU)), outlines(font)
+    models, shapes = models_in(home.model_folder()), outlines(font)
     drawn = [Drawings(shapes, {char: {} for char in shapes})]
     frames = measure(drawn, region)
     return Kit(models, drawn, frames, region, study(models, drawn, frames, region, list(shapes)))

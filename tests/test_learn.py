@@ -16,6 +16,7 @@ from glyphfill.job import references_of
 from glyphfill.provenance import KEY
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.models.sampler import Sampler
+from glyphfill_daemon.outfit import models_in
 from glyphfill_daemon.service.intake import receive
 from glyphfill_daemon.service.learned import LearnedStyles
 from test_review import run
@@ -51,7 +52,7 @@ def test_a_learned_style_follows_its_font_and_no_other(own_home, ufo, serif, tmp
         font.addGlyph(glyph)
     font.save()
     assert "has learned this font" in glyphfill("fill", moved, "--chars", "清").stdout
-    learned = Sampler(folder, torch.device("cpu")).version
+    learned = models_in(folder).version
     assert Font.open(moved)["uni6E05"].lib[KEY]["model"] == learned
 
     cut(serif, HAN, Transform().scale(0.9)).save(other := tmp_path / "Other.ufo")

@@ -22,9 +22,11 @@ from glyphfill.charsets import Script, charset
 from glyphfill.errors import GlyphfillError
 from glyphfill_daemon.check.evidence import Fault
 from glyphfill_daemon.check.reader import Reader
-from glyphfill_daemon.models.hardware import best_device
-from glyphfill_daemon.models.sampler import Sampler, Sampling
+from glyphfill_daemon.models.denoiser import Sampling
+from glyphfill_daemon.models.hardware import best_device, in_memory
+from glyphfill_daemon.models.sampler import Sampler
 from glyphfill_daemon.models.schedule import scheduler
+from glyphfill_daemon.outfit import models_in
 from glyphfill_daemon.training import corpus
 from glyphfill_daemon.training.batches import Examples
 from glyphfill_daemon.training.denoising import DenoiseTrainer as Trainer
@@ -73,7 +75,41 @@ def test_a_trained_model_learns_and_fills(run, examples, own_home, monkeypatch, 
     assert error < 0.8 * batch.truth.var()
     monkeypatch.setenv("GLYPHFILL_MODEL", str(run / "model"))
     assert chars(fill(ufo, "--chars", "清")["filled"]) == "清"
-    assert sampler.version in (ufo / "glyphs/uni6E_05.glif").read_text()
+    assert models_in(run / "model").version in (ufo / "glyphs/uni6E_05.glif").read_text()
+
+
+def test_every_stage_trains_and_a_student_goes_with_its_teacher(fonts, run, tmp_path):
+    options = "train", fonts, "--output", tmp_path, "--preset", "tiny", "--steps"
+    assert "stage before it" in refusal(*options, 2, "--stage", "student")
+    done = glyphfill(*options, 2, "--stage", "all", "--start-from", run / "model")
+    assert done.returncode == 0, done.stderr
+    models, start = models_in(tmp_path / "model"), Sampler(run / "model", CPU).model
+    assert models.cascade.model.config.widths == [8, 16, 32]
+    assert torch.allclose(models.sampler.model.enter.weight, start.enter.weight, atol=0.02)
+    for each in (models.sampler, models.cascade):
+        teacher, student = each.model, each.student
+        assert torch.equal(student.style_encoder[0].weight, teacher.style_encoder[0].weight)
+        assert not torch.equal(student.leave.weight, teacher.leave.weight)
+    assert glyphfill(*options, 4).returncode == 0
+    assert Sampler(tmp_path / "model", CPU).student is None
+
+
+def test_a_latent_model_learns_to_draw(examples, tmp_path):
+    preset = replace(PRESETS["tiny"], widths=(32, 32), latent=True, steps=150, rate=1e-2)
+    sampler = Sampler(Trainer(preset, tmp_path).train(examples, 99, math.inf), CPU)
+    batch = Examples(examples.episodes, 0, dropping=False).batch(4, 0, 0)
+    style = torch.stack([sampler.encode(each.numpy()) for each in batch.references])
+    made = sampler.finish(batch.images.numpy(), style, range(4), Sampling())
+    assert np.mean((made - batch.truth[:, 0].numpy()) ** 2) < 0.7 * batch.truth.var()
+
+
+def test_a_batch_shrinks_until_it_fits():
+    def work(rows):
+        if len(some := torch.arange(11)[rows]) > 3:
+            raise torch.OutOfMemoryError
+        return some
+
+    assert in_memory(work, 11).tolist() == list(range(11))
 
 
 def test_the_stroke_check_trains_on_truetype_faces(serif, tmp_path):
@@ -96,7 +132,7 @@ def test_resuming_gives_the_weights_of_an_unbroken_run(examples, tmp_path):
         broken.learn(examples)
     broken._save()
     models = [Trainer(preset, tmp_path / name).train(examples, 99, math.inf) for name in "ab"]
-    assert Sampler(models[0], CPU).version == Sampler(models[1], CPU).version
+    assert Sampler(models[0], CPU).digest == Sampler(models[1], CPU).digest
 
 
 def test_two_launched_processes_resume_and_match_one(fonts, examples, tmp_path):
@@ -174,6 +210,7 @@ def test_a_sample_depends_on_its_seed_and_guidance_but_not_on_its_batch(examples
         assert changed > max(2 * noise, 1e-4)
 
 
+@pytest.mark.cuda
 @pytest.mark.skipif(best_device() == CPU, reason="needs CUDA or MPS")
 def test_a_gpu_draws_what_the_cpu_does(examples):
     on_gpu, on_cpu = (sample(device, examples, [1, 2]) for device in (best_device(), CPU))

@@ -1,7 +1,7 @@
 """One try at some glyphs in the leading master: plan, draft, lay out, settle, finish, check."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 import numpy as np
@@ -9,13 +9,14 @@ import torch
 
 from glyphfill.options import Outlines
 from glyphfill_daemon.check.judge import Verdict
+from glyphfill_daemon.enlarging import Rough, to_canvas
 from glyphfill_daemon.kit import Kit
-from glyphfill_daemon.models.sampler import Sampling
+from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.outlines.repair import repair_beside
 from glyphfill_daemon.structure.draft import Draft
 from glyphfill_daemon.structure.parts import Part
 from glyphfill_daemon.structure.plan import Step
-from glyphfill_daemon.structure.raster import Array, shrink
+from glyphfill_daemon.structure.raster import CANVAS_PX, MODEL_PX, Array, shrink
 from glyphfill_daemon.structure.settle import settle
 
 
@@ -25,6 +26,7 @@ class Manner:
     sampling: Sampling = field(default_factory=Sampling)
     outlines: Outlines = Outlines.AUTO
     corrected: Sequence[Part] = ()  # oldest first
+    size_px: int = CANVAS_PX  # where the cascade stops
 
     def plan(self, kit: Kit, tree: Part, avoid: Collection[Part] = ()) -> list[Step]:
         return kit.style.planner.plan(tree, self.outlines, avoid, self.seed, self.corrected)
@@ -34,7 +36,7 @@ class Manner:
 class Attempt:
     plan: list[Step]
     draft: Draft
-    to_trace: Array | None  # the ink that the designer's contours do not cover
+    rough: Rough | None  # the ink that the designer's contours do not cover
     doubt: float  # how poorly the references covered the character, from 0 to 1
     verdict: Verdict
     shown: list[str]
@@ -67,19 +69,23 @@ def attempt(
     drafts = [settle(*each) for each in zip(placed, layouts, strict=True)]
     settled = [draft.render() for draft in drafts]
 
-    images, to_trace = [ink for ink, _ in settled], {}
+    images, roughs = [ink for ink, _ in settled], {}
     if rough := [i for i, d in enumerate(drafts) if not all(p.elastic for p in d.pieces)]:
         seeds = [chances[index].getrandbits(63) for index in rough]
         samples = sampler.finish(inputs(settled)[rough], seen[rough], seeds, manner.sampling)
-        for index, sample in zip(rough, samples, strict=True):
-            own, rest = drafts[index].own_and_rest()
-            to_trace[index] = repair_beside(own, rest, sample)
-            images[index] = np.minimum(own + to_trace[index], 1)
+        for i, sample, seed in zip(rough, samples, seeds, strict=True):
+            own, rest = drafts[i].own_and_rest()
+            roughs[i] = Rough(drafts[i], own, repair_beside(own, rest, sample), shown[i], seed)
+        if manner.size_px > MODEL_PX:
+            inks = to_canvas(kit, list(roughs.values()), manner.sampling)
+            roughs = {i: replace(roughs[i], ink=ink) for i, ink in zip(rough, inks, strict=True)}
+        for i, each in roughs.items():
+            images[i] = np.minimum(each.own + each.ink, 1)
 
     attempts = []
     for i, verdict in enumerate(kit.check(chars, images, corrected=manner.corrected)):
         ink, doubt = (float(image.sum()) for image in settled[i])
         attempts.append(
-            Attempt(plans[i], drafts[i], to_trace.get(i), doubt / max(ink, 1), verdict, shown[i])
+            Attempt(plans[i], drafts[i], roughs.get(i), doubt / max(ink, 1), verdict, shown[i])
         )
     return attempts

@@ -8,13 +8,14 @@ from scipy.special import expit
 from glyphfill_daemon.attempt import Attempt, Manner, attempt
 from glyphfill_daemon.check.evidence import Fault
 from glyphfill_daemon.check.judge import Verdict
+from glyphfill_daemon.enlarging import to_finest
 from glyphfill_daemon.kit import Kit
 from glyphfill_daemon.outlines.grid import Point
 from glyphfill_daemon.outlines.own import on_grid
 from glyphfill_daemon.outlines.trace import trace
 from glyphfill_daemon.structure.junctions import flush
 from glyphfill_daemon.structure.masters import Anchors, Drawings
-from glyphfill_daemon.structure.raster import transform
+from glyphfill_daemon.structure.raster import CANVAS_PX, Array, transform
 
 DOUBTFUL_BELOW = 0.5
 UNCOVERED = 0.7  # a plan this doubtful has little of the designer in it, whatever the check says
@@ -48,14 +49,20 @@ def draw(kit: Kit, chars: Sequence[str], manner: Manner) -> list[Glyph]:
         for char, each in zip(left, made, strict=True):
             tried[char].append(each)
         left = [char for char in left if tried[char][-1].verdict.excess > SAFE]
-    return [_outlined(kit, char, min(tried[char], key=_cost)) for char in chars]
+    best = {char: min(tried[char], key=_cost) for char in chars}
+    roughs = {char: made.rough for char, made in best.items() if made.rough}
+    inks = [rough.ink for rough in roughs.values()]
+    if manner.size_px > CANVAS_PX:
+        inks = to_finest(kit, list(roughs.values()), manner.sampling)
+    to_trace = dict(zip(roughs, inks, strict=True))
+    return [_outlined(kit, char, best[char], to_trace.get(char)) for char in chars]
 
 
 def _cost(made: Attempt) -> tuple[bool, float]:
     return made.verdict.doubtful, max(made.verdict.excess, SAFE) + DOUBT * made.doubt
 
 
-def _outlined(kit: Kit, char: str, made: Attempt) -> Glyph:
+def _outlined(kit: Kit, char: str, made: Attempt, to_trace: Array | None) -> Glyph:
     masters, verdicts = {}, [made.verdict]
     for number, (master, anchoring) in enumerate(zip(kit.masters, kit.anchoring, strict=True)):
         draft = master.follow(made.draft, [step.target for step in made.plan])
@@ -63,8 +70,8 @@ def _outlined(kit: Kit, char: str, made: Attempt) -> Glyph:
         drawn = [piece.elastic.outline for piece in draft.pieces if piece.elastic]
         for each in zip(flush(draft.pieces, max(draft.stems_px)), drawn, strict=True):
             contours += on_grid(*each, to_font)
-        if made.to_trace is not None:
-            contours += trace(made.to_trace, to_font, master.frame.slant)
+        if to_trace is not None:
+            contours += trace(to_trace, to_font, master.frame.slant)
         masters[number] = Drawn(contours, anchoring.place(draft))
         if number != kit.lead:
             verdicts += kit.check(char, [draft.render()[0]], number)

@@ -1,7 +1,6 @@
 """All that is prepared once for a font's references in one script, and then kept warm."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -13,8 +12,7 @@ from glyphfill.charsets import Region
 from glyphfill_daemon.check.evidence import ABSENT, Fault
 from glyphfill_daemon.check.judge import Judge, Verdict
 from glyphfill_daemon.check.look_alikes import mistaken
-from glyphfill_daemon.check.reader import Reader
-from glyphfill_daemon.models.sampler import Sampler
+from glyphfill_daemon.outfit import Models
 from glyphfill_daemon.outlines.anchors import Anchoring
 from glyphfill_daemon.structure.completion import Twins
 from glyphfill_daemon.structure.content import REGULAR
@@ -28,12 +26,6 @@ from glyphfill_daemon.structure.style import Style
 
 _SAMPLE = 120  # references that set the standard of a master that does not lead
 _OF_WEIGHT = np.isin(list(Fault), (Fault.BROKEN, Fault.CLOGGED))
-
-
-@dataclass(frozen=True)
-class Models:
-    sampler: Sampler
-    reader: Reader
 
 
 class Studied(NamedTuple):
@@ -70,9 +62,9 @@ class Kit:
         frames: list[Frame],
         region: Region,
         studied: list[Studied],
-        earlier: "Kit | None" = None,
+        judges: Sequence[Judge] = (),
     ) -> None:
-        """The standard of the check is kept from an earlier kit of nearly the same references."""
+        """The standard of the check is kept from the `judges` of nearly the same references."""
         references, readings, tokens = zip(*studied, strict=True)
         self.models, self.lead = models, _lead(frames)
         self.style = Style(references, frames[self.lead], region)
@@ -82,11 +74,16 @@ class Kit:
         self.anchoring = Anchoring.of(masters)
         self.twins = cache(lambda number: Twins(masters[number]))
         trees = [each.parts for each in references]
-        lead = Judge(trees, readings, earlier.judges[self.lead].limit if earlier else None)
+        lead = Judge(trees, readings, judges[self.lead].limit if judges else None)
         self.judges: list[Judge] = [
-            lead if n == self.lead else earlier.judges[n] if earlier else self._judge(n, trees)
+            lead if n == self.lead else judges[n] if judges else self._judge(n, trees)
             for n in range(len(masters))
         ]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process builds its own indexes: they rest on hashes and caches of this one."""
+        drawn, studied = [each.drawings for each in self.masters], list(self.studied.values())
+        return Kit, (self.models, drawn, self.frames, self.style.region, studied, self.judges)
 
     def check(
         self,

@@ -31,6 +31,7 @@ def fill(
     outlines: str = "auto",
     seed: int = 0,
     steps: int | None = None,
+    resolution: int | None = None,
     dry_run: bool = False,
     progress: Callable[[Progress], object] | None = None,
 ) -> Report:
@@ -62,6 +63,7 @@ def fill(
         region=region,
         seed=seed,
         steps=steps,
+        resolution=resolution,
         outlines=outlines,
         dry_run=dry_run,
     )

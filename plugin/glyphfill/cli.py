@@ -55,7 +55,12 @@ Outlines = Annotated[
     str, Option(help="strokes: your own contours. trace: a merged trace. auto: by part.")
 ]
 Seed = Annotated[int, Option(help="The same seed repeats a result.")]
-Steps = Annotated[int | None, Option(help="Denoising steps.")]
+Steps = Annotated[
+    int | None, Option(help="Denoising steps. 1, the default, is the distilled model.")
+]
+Resolution = Annotated[
+    int | None, Option(help="64, 256 or 1024 px, for what is traced. 256 on a CPU, and else 1024.")
+]
 DryRun = Annotated[bool, Option("--dry-run", help="Only report what would be done.")]
 Json = Annotated[bool, Option("--json", help="Print the report as JSON.")]
 
@@ -82,6 +87,7 @@ def fill(
     outlines: Outlines = "auto",
     seed: Seed = 0,
     steps: Steps = None,
+    resolution: Resolution = None,
     dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
@@ -94,6 +100,7 @@ def fill(
         region=region,
         seed=seed,
         steps=steps,
+        resolution=resolution,
         outlines=outlines,
         dry_run=dry_run,
     )
@@ -122,6 +129,7 @@ def watch(
     outlines: Outlines = "auto",
     seed: Seed = 0,
     steps: Steps = None,
+    resolution: Resolution = None,
     dry_run: DryRun = False,
     as_json: Annotated[bool, Option("--json", help="Print a line of JSON for each round.")] = False,
 ) -> None:
@@ -137,6 +145,7 @@ def watch(
         region=region,
         seed=seed,
         steps=steps,
+        resolution=resolution,
         outlines=outlines,
         dry_run=dry_run,
         editing=True,
@@ -327,8 +336,14 @@ def train(
         "glyphfill-run"
     ),
     preset: Annotated[
-        str, Option(help="tiny, small (a CPU), base (a GPU), paper or check.")
+        str, Option(help="tiny, small (a CPU), base (a GPU), paper, latent or check.")
     ] = "small",
+    stage: Annotated[
+        str, Option(help="base, student, enlarger or enlarger-student, in that order; or all.")
+    ] = "base",
+    start_from: Annotated[
+        Path | None, Option(help="A model folder to go on from, and not from nothing.")
+    ] = None,
     steps: Annotated[int | None, Option(min=1, help="Steps in all.")] = None,
     turns: Annotated[int | None, Option(min=1, help="Episodes for each lineage.")] = None,
     leave_out: Annotated[list[str] | None, Option(help="A subfolder not to train on.")] = None,
@@ -342,9 +357,10 @@ def train(
     if preset not in PRESETS:
         raise InputError(f"Unknown preset {preset!r}. Choose from {', '.join(PRESETS)}.")
     recipe = PRESETS[preset]
-    recipe = replace(recipe, steps=steps or recipe.steps, turns=turns or recipe.turns)
+    recipe = replace(recipe, turns=turns or recipe.turns)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    model = run.train(fonts, output, recipe, frozenset(leave_out or []), minutes, save_every)
+    course = run.Course(recipe, stage, steps, minutes, save_every, start_from)
+    model = run.train(fonts, frozenset(leave_out or []), output, course)
     print(f"Wrote the model to {model}.")
     if not recipe.proofreader:
         print(f"To fill with it, set GLYPHFILL_MODEL={model.resolve()}")

@@ -107,6 +107,7 @@ class Job:
             region=request.region,
             seed=seed,
             steps=request.steps,
+            resolution=request.resolution,
             dry_run=request.dry_run,
             outlines=request.outlines,
             editing=request.editing,

@@ -16,3 +16,11 @@ class Outlines(StrEnum):
             return cls(name.strip().lower())
         except ValueError:
             raise InputError(f"Unknown outlines {name!r}. Choose from {', '.join(cls)}.") from None
+
+
+RESOLUTIONS = (64, 256, 1024)
+
+
+def check_resolution(size_px: int | None) -> None:
+    if size_px is not None and size_px not in RESOLUTIONS:
+        raise InputError(f"The resolution must be 64, 256 or 1024, and not {size_px}.")

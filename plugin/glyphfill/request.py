@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from glyphfill import charsets, limits
 from glyphfill.errors import InputError
-from glyphfill.options import Outlines
+from glyphfill.options import Outlines, check_resolution
 from glyphfill.wanted import characters
 
 
@@ -18,6 +18,7 @@ class Request:
     region: str
     seed: int
     steps: int
+    resolution: int
     outlines: Outlines
     dry_run: bool
     editing: bool  # as the contract's `Job` has it
@@ -32,6 +33,7 @@ class Request:
         region: str | None = None,
         seed: int = 0,
         steps: int | None = None,
+        resolution: int | None = None,
         outlines: str = "auto",
         dry_run: bool = False,
         editing: bool = False,
@@ -40,6 +42,7 @@ class Request:
             raise InputError("The seed must be a whole number from 0 to 2**63 - 1.")
         if steps is not None and not 1 <= steps <= limits.STEPS:
             raise InputError(f"The steps must be a whole number from 1 to {limits.STEPS}.")
+        check_resolution(resolution)
         return cls(
             characters(chars, sets),
             frozenset(characters(chars, ()) or ()),
@@ -48,6 +51,7 @@ class Request:
             "" if region is None else charsets.region_named(region),
             seed,
             steps or 0,
+            resolution or 0,
             Outlines.named(outlines),
             dry_run,
             editing,

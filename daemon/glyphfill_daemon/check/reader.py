@@ -19,7 +19,7 @@ _CENTRES = (np.indices((CELLS, CELLS))[::-1].reshape(2, -1).T + 0.5) * (CANVAS_P
 
 class Reader:
     def __init__(self, device: torch.device, folder: Path = WEIGHTS) -> None:
-        self.model, _ = load_model(Proofreader, folder, device)
+        self.model, _ = load_model(folder, device, Proofreader)
         self.device = device
 
     @torch.inference_mode()

@@ -1,9 +1,11 @@
 """Choose the device and the precision by what this machine has."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch import Tensor
 
 
 def best_device() -> torch.device:
@@ -28,3 +30,15 @@ def has_bf16(device: torch.device) -> bool:
 
 def precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device))
+
+
+def in_memory(work: Callable[[slice], Tensor], count: int) -> Tensor:
+    """All the rows at once or, where the device runs out of memory, in ever smaller batches."""
+    size = count
+    while True:
+        try:
+            return torch.cat([work(slice(start, start + size)) for start in range(0, count, size)])
+        except torch.OutOfMemoryError:
+            if size == 1:
+                raise
+            size = (size + 1) // 2

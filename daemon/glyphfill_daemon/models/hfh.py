@@ -3,6 +3,7 @@
 Images hold ink from 0 to 1, so the null condition is an empty image. Samples run from -1 to 1.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import torch
@@ -57,13 +58,14 @@ def _places(width: int, rows: int, columns: int) -> Tensor:
 class HFHFont(ModelMixin, ConfigMixin):
     """Predicts the clean image, as logits of ink."""
 
+    JOBS = 2
+
     @register_to_config
     def __init__(
         self, *, widths: tuple[int, ...], depth: int, token_width: int, format_version: int = FORMAT
     ) -> None:
         super().__init__()
-        fine, middle, coarse = widths
-        embedding = 2 * token_width
+        fine, coarse, embedding = widths[0], widths[-1], 2 * token_width
 
         def blocks(width: int, count: int = depth) -> nn.ModuleList:
             return nn.ModuleList(
@@ -83,11 +85,11 @@ class HFHFont(ModelMixin, ConfigMixin):
         self.time = nn.Sequential(
             Timesteps(token_width, True, 0), TimestepEmbedding(token_width, embedding)
         )
-        self.settled = nn.Embedding(2, embedding)
+        self.settled = nn.Embedding(self.JOBS, embedding)
 
         self.enter = nn.Conv2d(4, fine, 4, 2, 1)
-        self.down_blocks = nn.ModuleList([blocks(fine), blocks(middle)])
-        self.downs = nn.ModuleList([nn.Conv2d(fine, middle, 2, 2), nn.Conv2d(middle, coarse, 2, 2)])
+        self.down_blocks = nn.ModuleList(map(blocks, widths[:-1]))
+        self.downs = nn.ModuleList(nn.Conv2d(a, b, 2, 2) for a, b in pairwise(widths))
         self.mid_blocks = blocks(coarse, 2 * depth)
         self.attention = Attention(
             coarse,
@@ -96,8 +98,8 @@ class HFHFont(ModelMixin, ConfigMixin):
             norm_num_groups=_GROUPS,
             residual_connection=True,
         )
-        self.ups = nn.ModuleList([nn.Conv2d(coarse, 4 * middle, 1), nn.Conv2d(middle, 4 * fine, 1)])
-        self.up_blocks = nn.ModuleList([blocks(middle), blocks(fine)])
+        self.ups = nn.ModuleList(nn.Conv2d(a, 4 * b, 1) for a, b in pairwise(widths[::-1]))
+        self.up_blocks = nn.ModuleList(map(blocks, widths[-2::-1]))
         self.norm = nn.GroupNorm(_GROUPS, fine)
         self.leave = nn.Conv2d(fine, 4 * 3, 3, padding=1)
 
@@ -113,9 +115,24 @@ class HFHFont(ModelMixin, ConfigMixin):
         local = local.transpose(1, 2).unflatten(2, (images.shape[2] // 8, -1))
         return Condition(images, self.local(local), self.overall(style.mean(1)))
 
-    def forward(self, noisy: Tensor, time: Tensor, settled: Tensor, given: Condition) -> Tensor:
-        """`settled` says that the draft already lies where the glyph is wanted."""
-        embedding = self.time(time) + self.settled(settled) + given.overall
+    def to_sample(self, ink: Tensor) -> Tensor:
+        return 2 * ink - 1
+
+    def to_ink(self, sample: Tensor) -> Tensor:
+        return (sample + 1) / 2
+
+    def clean(self, output: Tensor) -> Tensor:
+        """The sample that an output stands for."""
+        return 2 * output.sigmoid() - 1
+
+    def errors(self, output: Tensor, sample: Tensor) -> Tensor:
+        """Like the paper's squared error this is least at the mean, and logits do not stall it."""
+        errors = F.binary_cross_entropy_with_logits(output, self.to_ink(sample), reduction="none")
+        return errors.mean((1, 2, 3))
+
+    def forward(self, noisy: Tensor, time: Tensor, job: Tensor, given: Condition) -> Tensor:
+        """Job 0 is to lay out. In job 1 the draft already lies where the glyph is wanted."""
+        embedding = self.time(time) + self.settled(job) + given.overall
         x = torch.cat([noisy, 2 * given.images], 1).contiguous(memory_format=torch.channels_last)
         x, skips = self.enter(x), []
         for blocks, down in zip(self.down_blocks, self.downs, strict=True):
@@ -127,10 +144,12 @@ class HFHFont(ModelMixin, ConfigMixin):
         x = _through(self.mid_blocks[half:], x, embedding)
         for up, blocks in zip(self.ups, self.up_blocks, strict=True):
             x = _through(blocks, F.pixel_shuffle(up(x), 2) + skips.pop(), embedding)
-        own, of_sample, of_draft = F.pixel_shuffle(self.leave(F.silu(self.norm(x))), 2).split(1, 1)
+        return self._output(F.silu(self.norm(x)), noisy, given.images)
+
+    def _output(self, features: Tensor, noisy: Tensor, images: Tensor) -> Tensor:
+        own, of_sample, of_draft = F.pixel_shuffle(self.leave(features), 2).split(1, 1)
         # Gates let a small network pass fine detail straight through from the sample or the draft.
-        logits: Tensor = 2 * own + of_sample * noisy + of_draft * (4 * given.images[:, 1:2] - 2)
-        return logits
+        return 2 * own + of_sample * noisy + of_draft * (4 * images[:, 1:2] - 2)
 
 
 def _through(blocks: nn.Module, x: Tensor, embedding: Tensor) -> Tensor:

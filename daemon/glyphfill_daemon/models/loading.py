@@ -14,14 +14,14 @@ from glyphfill_daemon.models.hardware import place
 from glyphfill_daemon.models.hfh import FORMAT
 
 
-def load_model(kind: Any, folder: Path, device: torch.device) -> tuple[Any, str]:
+def load_model(folder: Path, device: torch.device, *kinds: Any) -> tuple[Any, str]:
     """The model, and the start of its weights' hash."""
     try:
-        config = json.loads((folder / kind.config_name).read_bytes())
+        config = json.loads((folder / "config.json").read_bytes())
         weights = (folder / "diffusion_pytorch_model.safetensors").read_bytes()
         if config["format_version"] != FORMAT:
             raise ValueError("it is from a later glyphfill")
-        if config["_class_name"] != kind.__name__:
+        if not (kind := {each.__name__: each for each in kinds}.get(config["_class_name"])):
             raise ValueError("it is another kind of model")
         model = kind.from_config(config)
         model.load_state_dict(load(weights))

@@ -4,16 +4,21 @@ import cv2
 import numpy as np
 
 from glyphfill_daemon.structure.flow import flow, warp
-from glyphfill_daemon.structure.raster import CANVAS_PX, MODEL_PX, Array, blur, shrink
+from glyphfill_daemon.structure.raster import Array, blur, enlarge, shrink, steep
 
 SURE = 0.55  # a disagreement counts once it is this strong somewhere...
 REACH = 0.2  # ...and then extends as far as it is this strong
 
 
 def repair_beside(own: Array, rest: Array, sample: Array) -> Array:
-    """Mend the ink that will be traced. The designer's contours, and their margin, stay."""
+    """Mend the ink that will be traced."""
+    return beside(own, rest, repair(np.minimum(own + rest, 1), sample))
+
+
+def beside(own: Array, old: Array | float, new: Array) -> Array:
+    """The new image, but the old one on the designer's contours and their margin."""
     margin = blur(cv2.dilate(own, np.ones((11, 11), np.uint8)), 1)
-    return margin * rest + (1 - margin) * repair(np.minimum(own + rest, 1), sample)
+    return margin * old + (1 - margin) * new
 
 
 def repair(draft: Array, sample: Array) -> Array:
@@ -23,11 +28,10 @@ def repair(draft: Array, sample: Array) -> Array:
     gap = np.abs(blur(sample - small, 0.5))
     _, patches = cv2.connectedComponents((gap > REACH).astype(np.uint8))
     # The model's edges are made as steep as the draft's, so the outline glides between them.
-    model = ((_enlarge(sample) - 0.5) * (CANVAS_PX / MODEL_PX / 2) + 0.5).clip(0, 1)
-    image = draft
+    model, image = steep(enlarge(sample)), draft
     for patch in np.unique(patches[gap > SURE]):
         mask = cv2.dilate((patches == patch).astype(np.float32), np.ones((3, 3), np.uint8))
-        mended = image + blur(_enlarge(mask).clip(0, 1), 2) * (model - image)
+        mended = image + blur(enlarge(mask), 2) * (model - image)
         # At its size the model cannot tell a narrow gap from a nick, or a join from a stub.
         if not _joins_or_breaks(image, mended):
             image = mended
@@ -40,7 +44,3 @@ def _joins_or_breaks(before: Array, after: Array) -> bool:
     )
     pairs = np.unique((old * count + new)[(old > 0) & (new > 0)])
     return any(len(set(blots)) < len(pairs) for blots in np.divmod(pairs, count))
-
-
-def _enlarge(image: Array) -> Array:
-    return cv2.resize(image, (CANVAS_PX, CANVAS_PX), interpolation=cv2.INTER_CUBIC)

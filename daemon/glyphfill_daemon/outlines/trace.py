@@ -8,35 +8,49 @@ from glyphfill_daemon.outlines.cubic import unit
 from glyphfill_daemon.outlines.features import STEP_PX
 from glyphfill_daemon.outlines.grid import Point, to_grid
 from glyphfill_daemon.outlines.ring import fit_ring
-from glyphfill_daemon.structure.raster import Array, area, blur, resample, transform
+from glyphfill_daemon.structure.raster import (
+    CANVAS_PX,
+    ZOOM,
+    Array,
+    area,
+    blur,
+    resample,
+    transform,
+)
 
 _SPECK_PX = 22  # in area: about a fiftieth of the em square's side, squared
 _SLIVER_PX = 1.3  # in mean width
 SMOOTH_PX = 0.7
+_FINER = {1: 1.0, ZOOM: 3.0}  # how much closer the fit is, by the image's zoom
 
 
 def trace(image: Array, to_font: Transform, slant: float = 0) -> list[list[Point]]:
     """Outer contours run counter-clockwise. `slant` is the stems' x per y."""
     # Fitting happens in the font's own proportions, as extrema and angles must be the font's.
-    units_per_px = abs(to_font.xx * to_font.yy - to_font.xy * to_font.yx) ** 0.5
+    zoom = len(image) // CANVAS_PX
+    units_per_px = abs(to_font.xx * to_font.yy - to_font.xy * to_font.yx) ** 0.5 / _FINER[zoom]
     to_fitting = Transform().scale(1 / units_per_px).transform(to_font)
     contours = []
-    for edge in _edges(image):
+    for edge in _edges(image, zoom):
         ring = resample(transform(edge, to_fitting), STEP_PX) @ (1, 1j)
         segments = fit_ring(ring, unit(complex(slant, 1)) if slant else 1j)
         scaled = [tuple(point * units_per_px for point in segment) for segment in segments]
         points = to_grid(scaled, units_per_px)
         # A few pixels of ink can collapse, or turn inside out, on a coarse grid.
-        if points and area(np.array(points)[:, :2]) / area(edge) > 0.5 * units_per_px**2:
+        if (
+            points
+            and area(np.array(points)[:, :2]) / area(edge)
+            > 0.5 * (units_per_px * _FINER[zoom]) ** 2
+        ):
             contours.append(points)
     return contours
 
 
-def _edges(image: Array) -> list[Array]:
+def _edges(image: Array, zoom: int) -> list[Array]:
     """The half-ink level of the grey image, which lies between pixels. Ink is on its left."""
-    padded = np.pad(blur(image, SMOOTH_PX), 1)
+    padded = np.pad(blur(image, SMOOTH_PX * zoom / _FINER[zoom]), 1)
     lines = contourpy.contour_generator(z=padded, line_type="Separate").lines(0.5)
-    edges = [np.asarray(line)[:-1] - 0.5 for line in lines]
+    edges = [(np.asarray(line)[:-1] - 0.5) / zoom for line in lines]
     return [edge for edge in edges if not _is_speck(edge)]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from glyphfill import limits
 from glyphfill.charsets import Region, Script, region_named, script_of
 from glyphfill.errors import InputError
-from glyphfill.options import Outlines
+from glyphfill.options import Outlines, check_resolution
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.outlines.metrics import Spacing
 from glyphfill_daemon.structure import content
@@ -73,6 +73,7 @@ def receive(requests: Iterator[pb.FillRequest]) -> Order:
     job = first.job
     limits.check_characters(len(job.code_points))
     limits.check(job.steps, limits.STEPS, "steps", "Ask for fewer.")
+    check_resolution(job.resolution or None)
     if not 0 <= job.seconds <= 60 * limits.MINUTES:
         raise InputError(f"Learning may take from 0 to {limits.MINUTES:,} minutes.")
     wanted = list(dict.fromkeys(map(_char, job.code_points)))

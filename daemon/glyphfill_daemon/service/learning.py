@@ -1,13 +1,11 @@
 """Carry out `learn`: adapt the model, and keep it only if it draws unseen references better."""
 
-import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
-from typing import Any
 
 import numpy as np
 import torch
@@ -21,6 +19,7 @@ from glyphfill_daemon.attempt import Manner
 from glyphfill_daemon.kit import Kit
 from glyphfill_daemon.models.hfh import HFHFont
 from glyphfill_daemon.outlines.metrics import Metrics
+from glyphfill_daemon.service.crew import InBatches, cores
 from glyphfill_daemon.service.intake import References, outline_of
 from glyphfill_daemon.service.learned import LearnedStyles
 from glyphfill_daemon.service.results import progress, result
@@ -28,8 +27,6 @@ from glyphfill_daemon.structure import content
 from glyphfill_daemon.structure.raster import shrink
 from glyphfill_daemon.training.adapting import Adapter, examples
 from glyphfill_daemon.training.episodes import episode
-
-InBatches = Callable[[Callable[[list[str]], Any], list[str]], Iterator[Any]]
 
 FEWEST = 20
 _ASIDE, _LEAST_ASIDE, _MOST_ASIDE = 0.1, 6, 64
@@ -68,7 +65,8 @@ class Lesson:
 
     def kit_with(self, model: HFHFont) -> Kit:
         kit, sampler = copy(self.kit), copy(self.kit.models.sampler)
-        sampler.model, kit.models = model, replace(kit.models, sampler=sampler)
+        sampler.model, sampler.student = model, None
+        kit.models = replace(kit.models, sampler=sampler)
         kit.tokens = {
             char: sampler.encode(shrink(each.image / np.float32(255))[None])[0]
             for char, each in kit.style.references.items()
@@ -117,7 +115,7 @@ def learn(
 
     adapter, threads = Adapter(lessons[0].kit.models.sampler.model), torch.get_num_threads()
     # Threads that must share a core run many times slower, and the designer may need one.
-    torch.set_num_threads(min(max((os.cpu_count() or 1) - 1, 1), 8))
+    torch.set_num_threads(min(max(cores() - 1, 1), 8))
     try:
         yield from (tick() for _ in adapter.adapt(episodes, last_step))
     finally:

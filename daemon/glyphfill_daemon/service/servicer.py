@@ -74,7 +74,7 @@ class Servicer(GlyphfillServicer):
         )
         if self.studio.done() and not self.studio.exception():
             studio = self.studio.result()
-            reply.model, reply.device = studio.sampler.version, str(studio.sampler.device)
+            reply.model, reply.device = studio.models.version, str(studio.device)
             reply.warm_styles = len(studio.styles.items)
         return reply
 

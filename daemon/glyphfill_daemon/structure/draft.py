@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from glyphfill_daemon.structure.elastic import Elastic
 from glyphfill_daemon.structure.parts import Part
@@ -30,6 +31,7 @@ class Piece:
     doubt: float  # 0 for the same component cleanly cut, 1 for a stroke of the content font
     elastic: Elastic | None = None  # the ink's contours; without them it has to be traced
     source: Part | None = None  # None for strokes of the content font
+    cut_from: Outline | None = None  # the reference, on the canvas
     bend: Array = field(default_factory=lambda: np.zeros((2, BEND_TERMS)))
 
     @classmethod
@@ -70,38 +72,44 @@ class Piece:
         """The piece as it will be drawn."""
         return self.outline.render() if self.outline else self.render(CANVAS_PX, stems_px)
 
-    def render(self, size_px: int, stems_px: tuple[float, float] = (0, 0)) -> Array:
-        """The piece on the canvas. Given the font's stems, scaling does not thin or fatten them."""
-        edges = np.linspace(0, CANVAS_PX, size_px + 1)
+    def render(
+        self, size_px: int, stems_px: tuple[float, float] = (0, 0), ink: Array | None = None
+    ) -> Array:
+        """The piece on the canvas. Given the font's stems, scaling does not thin or fatten them.
+
+        `ink` stands in for the piece's own, and may be a multiple of its size.
+        """
+        ink = self.ink if ink is None else ink
+        edges, zoom = np.linspace(0, CANVAS_PX, size_px + 1), len(ink) // len(self.ink)
         weights, windows, growth = [], [], []
         for axis in (0, 1):
             unbent = edges - self.bend_terms(axis, edges) @ self.bend[axis]
             source = (unbent - self.centre[axis]) / self.scale[axis] - self.origin[axis]
-            source = np.maximum.accumulate(source).astype(np.float32)
-            extent = self.ink.shape[1 - axis]
+            source = zoom * np.maximum.accumulate(source).astype(np.float32)
+            extent = ink.shape[1 - axis]
             first, last = np.searchsorted(source, (0, extent))
-            window = slice(max(first - 6, 0), min(last + 5, size_px))
+            window = slice(max(first - 6 * zoom, 0), min(last + 5 * zoom, size_px))
             source = source[window.start : window.stop + 1]
             covered = np.clip(source[:, None] - np.arange(extent, dtype=np.float32), 0, 1)
             step = np.maximum(np.diff(source), 1e-3)
             weights.append(np.diff(covered, axis=0) / step[:, None])
             windows.append(window)
-            scale = CANVAS_PX / size_px / step.mean()
+            scale = zoom * CANVAS_PX / size_px / step.mean()
             growth.append(KEEP_WEIGHT * stems_px[axis] * (self.weight[axis] - scale) / 2)
-        ink = weights[1] @ self.ink @ weights[0].T
         image = np.zeros((size_px, size_px), np.float32)
-        image[windows[1], windows[0]] = embolden(ink, *growth)
+        image[windows[1], windows[0]] = embolden(weights[1] @ ink @ weights[0].T, growth, zoom)
         return image
 
 
-def embolden(ink: Array, x_px: float, y_px: float) -> Array:
+def embolden(ink: Array, by_px: ArrayLike, zoom: int = 1) -> Array:
+    x_px, y_px = zoom * np.clip(by_px, -4, 4)
     return _offset(_offset(ink, x_px, (1, 3)), y_px, (3, 1))
 
 
 def _offset(ink: Array, by_px: float, footprint: tuple[int, int]) -> Array:
     """Move edges out, or in, along one axis by a fraction of a pixel or several."""
     spread = cv2.dilate if by_px > 0 else cv2.erode
-    left = min(abs(float(by_px)), 4)
+    left = abs(float(by_px))
     while left > 0.05:
         ink = ink + min(left, 1) * (spread(ink, np.ones(footprint, np.uint8)) - ink)
         left -= 1

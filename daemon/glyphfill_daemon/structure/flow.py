@@ -3,14 +3,14 @@
 import cv2
 import numpy as np
 
-from glyphfill_daemon.structure.raster import MODEL_PX, Array, blur
+from glyphfill_daemon.structure.raster import Array, blur
 
 _SMOOTH_PX = 4.0  # wide enough that a warp can move a stroke, but not bend or hide one
 
 
 def flow(moving: Array, fixed: Array) -> Array:
-    """Lucas-Kanade at the model's size: for each pixel of `fixed`, the offset to its match."""
-    field = np.zeros((MODEL_PX, MODEL_PX, 2), np.float32)
+    """Lucas-Kanade: for each pixel of `fixed`, the offset to its match."""
+    field = np.zeros((*fixed.shape, 2), np.float32)
     for blur_px, rounds in ((1.3, 3), (0.7, 4)):
         source, goal = blur(moving, blur_px), blur(fixed, blur_px)
         goal_slope = _slope(goal)
@@ -30,9 +30,11 @@ def _slope(image: Array) -> Array:
     return np.dstack([np.gradient(image, axis=1), np.gradient(image, axis=0)])
 
 
+def resized(field: Array, size: int) -> Array:
+    return cv2.resize(field, (size, size), interpolation=cv2.INTER_CUBIC) * (size / len(field))
+
+
 def warp(image: Array, field: Array) -> Array:
     """Apply a flow to an image of any size."""
-    size = len(image)
-    grid = cv2.resize(field, (size, size), interpolation=cv2.INTER_CUBIC) * (size / MODEL_PX)
-    steps = np.arange(size, dtype=np.float32)
+    grid, steps = resized(field, len(image)), np.arange(len(image), dtype=np.float32)
     return cv2.remap(image, grid[..., 0] + steps, grid[..., 1] + steps[:, None], cv2.INTER_LINEAR)

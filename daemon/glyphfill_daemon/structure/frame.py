@@ -38,14 +38,14 @@ class Frame:
         drawn = [outlines[char] for char in sample]
         models = [content.outline(char, region) for char in sample]
         rough = _fit(drawn, models)
-        slant = _slant([shape.moved(rough).render() for shape in drawn]) * rough.yy / rough.xx
+        slant = slant_of([shape.moved(rough).render() for shape in drawn]) * rough.yy / rough.xx
         # Sloping strokes, as in 人, are no slant: the content glyphs must show upright stems.
-        if slant and _slant([shape.render() for shape in models]):
+        if slant and slant_of([shape.render() for shape in models]):
             slant = 0.0
         upright = Transform(1, 0, -slant, 1, 0, 0)
         to_canvas = _fit([shape.moved(upright) for shape in drawn], models).transform(upright)
         images = [shape.moved(to_canvas).render() for shape in drawn]
-        return cls(to_canvas, slant, _weight(images[:16], sample[:16], region), _stems(images))
+        return cls(to_canvas, slant, _weight(images[:16], sample[:16], region), stems_of(images))
 
 
 def _boxes(outlines: list[Outline]) -> tuple[Array, Array]:
@@ -79,7 +79,7 @@ def _fit(drawn: list[Outline], models: list[Outline]) -> Transform:
     return Transform(float(fitted[0]), 0, 0, float(fitted[1]), *shift.tolist())
 
 
-def _slant(images: list[Array]) -> float:
+def slant_of(images: list[Array]) -> float:
     """The shear under which the sides of stems line up best."""
     sides = []
     for index, image in enumerate(images):
@@ -98,18 +98,18 @@ def _slant(images: list[Array]) -> float:
     return float(best) if clear and abs(best) > _UPRIGHT else 0.0
 
 
-def _thickness(images: list[Array]) -> float:
+def thickness_of(images: list[Array]) -> float:
     edges = sum(float(np.hypot(*np.gradient(image)).sum()) for image in images)
     return 2 * sum(float(image.sum()) for image in images) / max(edges, 1)
 
 
 def _weight(images: list[Array], chars: list[str], region: Region) -> int:
     weights = (100, 400, 900)
-    scale = [_thickness([content.outline(c, region, w).render() for c in chars]) for w in weights]
-    return 25 * round(float(np.interp(_thickness(images), scale, weights)) / 25)
+    scale = [thickness_of([content.outline(c, region, w).render() for c in chars]) for w in weights]
+    return 25 * round(float(np.interp(thickness_of(images), scale, weights)) / 25)
 
 
-def _stems(images: list[Array]) -> tuple[float, float]:
+def stems_of(images: list[Array]) -> tuple[float, float]:
     """The median run of ink along rows and along columns. Most runs cross a stroke."""
     ink = np.array(images) > 0.5
     widths = []

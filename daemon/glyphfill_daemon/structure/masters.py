@@ -29,7 +29,8 @@ class Drawings:
     anchors: dict[str, Anchors] = field(default_factory=dict)
 
     def only(self, chars: list[str]) -> "Drawings":
-        return Drawings({c: self.outlines[c] for c in chars}, {c: self.anchors[c] for c in chars})
+        have = [char for char in chars if char in self.outlines]
+        return Drawings({c: self.outlines[c] for c in have}, {c: self.anchors[c] for c in have})
 
 
 def same_points(a: Outline, b: Outline) -> bool:

@@ -18,6 +18,7 @@ Array = NDArray[Any]
 
 CANVAS_PX = 256
 MODEL_PX = 64
+ZOOM = 4  # of each stage of super-resolution: from the model's size to the canvas, and once more
 ON_CURVE, QUADRATIC, CUBIC = 1, 0, 2  # FreeType's point tags
 _FAR_PX = 8 * CANVAS_PX  # FreeType refuses huge coordinates, and a stray point may lie anywhere
 
@@ -55,11 +56,12 @@ class Outline:
     def moved(self, by: Transform) -> "Outline":
         return replace(self, points=transform(self.points, by))
 
-    def render(self) -> Array:
-        """Coverage of each canvas pixel from 0 to 1, by the non-zero rule."""
-        points = np.rint(self.points.clip(-_FAR_PX, _FAR_PX) * 64).astype(ctypes.c_long, order="C")
+    def render(self, zoom: int = 1) -> Array:
+        """Coverage of each pixel from 0 to 1, by the non-zero rule."""
+        near, size_px = (self.points * zoom).clip(-_FAR_PX, _FAR_PX), CANVAS_PX * zoom
+        points = np.rint(near * 64).astype(ctypes.c_long, order="C")
         tags, ends = self.tags.astype(np.uint8), self.ends.astype(np.int16)
-        image = np.zeros((CANVAS_PX, CANVAS_PX), np.uint8)
+        image = np.zeros((size_px, size_px), np.uint8)
         # FreeTypePen spends 3 ms a glyph building these same structures in Python.
         outline = freetype.FT_Outline(
             len(ends),
@@ -69,9 +71,9 @@ class Outline:
             ends.ctypes.data_as(ctypes.POINTER(ctypes.c_short)),
         )
         bitmap = freetype.FT_Bitmap(
-            rows=CANVAS_PX,
-            width=CANVAS_PX,
-            pitch=-CANVAS_PX,
+            rows=size_px,
+            width=size_px,
+            pitch=-size_px,
             buffer=image.ctypes.data_as(ctypes.POINTER(ctypes.c_ubyte)),
             num_grays=256,
             pixel_mode=freetype.FT_PIXEL_MODE_GRAY,
@@ -87,8 +89,17 @@ def transform(points: Array, by: Transform) -> Array:
     return points @ matrix[:2] + matrix[2]
 
 
-def shrink(image: Array) -> Array:
-    return cv2.resize(image, (MODEL_PX, MODEL_PX), interpolation=cv2.INTER_AREA)
+def shrink(image: Array, size_px: int = MODEL_PX) -> Array:
+    return cv2.resize(image, (size_px, size_px), interpolation=cv2.INTER_AREA)
+
+
+def enlarge(image: Array) -> Array:
+    return cv2.resize(image, None, fx=ZOOM, fy=ZOOM, interpolation=cv2.INTER_CUBIC).clip(0, 1)
+
+
+def steep(image: Array) -> Array:
+    """Give an enlarged image's edges the slope of a render's."""
+    return ((image - 0.5) * (ZOOM / 2) + 0.5).clip(0, 1)
 
 
 def blur(image: Array, sigma_px: float) -> Array:

@@ -6,6 +6,7 @@ much as a whole, less by component and by stroke, and a little by each side of a
 coherent point drift (Myronenko and Song, 2010) with a prior that knows the glyph's structure.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,20 +45,9 @@ def register(char: str, region: Region, weight: int, image: Array) -> Registrati
     seen = content.outline(char, region, weight).render()[outside[:, 1], outside[:, 0]] < 0.5
 
     prior = _prior(strokes, char, region)[:, seen]
-    seen_prior, here = prior[seen], start[seen]
-    facing = _FACING * (normals[seen] @ edge_normals.T - 1)
-    for reaches, step in ((_COARSE_PX, 3), (_FINE_PX, 1)):
-        goals, agreement = edge[::step].copy(), facing[:, ::step].copy()
-        for reach in reaches:
-            match = _match(_squares(here, goals) / (-2 * reach**2) + agreement, 3 / step)
-            trust = match.sum(1) + 1e-4
-            wanted = (match @ goals + 1e-4 * here) / trust[:, None] - start[seen]
-            noisy = seen_prior + np.diag(0.4 * reach**2 / trust)
-            pull = cho_solve(cho_factor(noisy, check_finite=False), wanted, check_finite=False)
-            here = start[seen] + seen_prior @ pull
-
+    reaches = _COARSE_PX, _FINE_PX
+    pull, gaps = drift(start[seen], normals[seen], prior[seen], edge, edge_normals, reaches, 1)
     moved = start + prior @ pull
-    gaps = np.sqrt(np.maximum(_squares(here, edge) - 6 * facing, 0))
     owners = np.concatenate([labels[seen], labels[seen][gaps.argmin(0)]])
     misses = np.concatenate([gaps.min(1), gaps.min(0) - _SPACING_PX / 3]) / _MISS_PX
     totals, counts = (np.bincount(owners, w, len(strokes)) for w in (misses.clip(0, 1) ** 2, None))
@@ -67,6 +57,33 @@ def register(char: str, region: Region, weight: int, image: Array) -> Registrati
         Strokes(np.split(moved, cuts), strokes.owners),
         totals / np.maximum(counts, 1),
     )
+
+
+def drift(
+    start: Array,
+    normals: Array,
+    prior: Array,
+    edge: Array,
+    edge_normals: Array,
+    reaches_px: Sequence[Sequence[float]],
+    density: float,
+) -> tuple[Array, Array]:
+    """The points move by `prior @ pull`. Returns that pull, and each one's gap to each of the edge.
+
+    The reaches are those of a coarse pass and a fine one. In the coarse pass, which has a third of
+    the edge, `density` of its points go to each of ours.
+    """
+    here, facing = start, _FACING * (normals @ edge_normals.T - 1)
+    for reaches, step in zip(reaches_px, (3, 1), strict=True):
+        goals, agreement = edge[::step].copy(), facing[:, ::step].copy()
+        for reach in reaches:
+            match = _match(_squares(here, goals) / (-2 * reach**2) + agreement, 3 * density / step)
+            trust = match.sum(1) + 1e-4
+            wanted = (match @ goals + 1e-4 * here) / trust[:, None] - start
+            noisy = prior + np.diag(0.4 * reach**2 / trust)
+            pull = cho_solve(cho_factor(noisy, check_finite=False), wanted, check_finite=False)
+            here = start + prior @ pull
+    return pull, np.sqrt(np.maximum(_squares(here, edge) - 6 * facing, 0))
 
 
 def _squares(a: Array, b: Array) -> Array:

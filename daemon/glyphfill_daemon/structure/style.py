@@ -37,7 +37,7 @@ class Style:
         self.planner = Planner(list(self.references.values()))
         self.selector = Selector(list(self.references), self.planner)
         self.cutting = lru_cache(4096)(self._cutting)
-        self._lifted = lru_cache(1024)(self._lift)
+        self._lifted = lru_cache(2048)(self._lift)
         self._cut = lru_cache(1024)(lambda part: self.references[part.char].cut(part))
 
     def parts(self, char: str) -> Part:
@@ -71,7 +71,7 @@ class Style:
         weight /= content.thickness(reference.found.plain.measures, source.members)
         scale, doubt = np.exp(log_size) / drawn_size, min(max(step.cost, 0) / BORROW, 1)
         piece = Piece.of(ink, anchor, centre, scale, np.full(2, weight), doubt)
-        return replace(piece, elastic=elastic, source=source)
+        return replace(piece, elastic=elastic, source=source, cut_from=reference.contours.outline)
 
     def _cutting(self, part: Part) -> Cutting:
         return self.references[part.char].contours.cutting(part.members)
@@ -106,7 +106,7 @@ class Style:
         shape = content.some_strokes(part.char, self.region, self.frame.weight, part.members)
         contrast = self.frame.contrast
         growth = content.thickness(strokes.measures, part.members) * (contrast - 1) / 2
-        ink = to_bytes(embolden(shape.render(), *growth))
+        ink = to_bytes(embolden(shape.render(), growth))
         piece = Piece.of(ink, part.centre, part.centre, np.ones(2), np.ones(2), 1)
         if outlines is not Outlines.STROKES:
             return piece

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
@@ -26,30 +26,42 @@ class Batch(NamedTuple):
     images: Tensor
     references: Tensor
     truth: Tensor
-    settled: Tensor
+    job: Tensor
     time: Tensor
     noise: Tensor
 
+    @classmethod
+    def of(cls, rows: Sequence[tuple[object, ...]], chance: np.random.Generator) -> "Batch":
+        """From rows of images, references and truth as bytes, and a job."""
+        images, references, truth, job = (
+            torch.from_numpy(np.array(column)) for column in zip(*rows, strict=True)
+        )
+        time = torch.from_numpy(chance.integers(LEVELS, size=len(rows)))
+        noise = torch.from_numpy(chance.standard_normal(truth.shape, np.float32))
+        return cls(images / 255, references / 255, truth / 255, job.long(), time, noise)
+
+
+class Batches(Protocol):
+    def batch(self, size: int, step: int, progress: float) -> Batch:
+        """The same for the same step, so that a resumed run continues as it would have."""
+
 
 class Examples:
-    def __init__(self, episodes: Sequence[Mapping[str, Array]], layout: float = LAYOUT) -> None:
-        self.episodes, self.layout = episodes, layout
+    def __init__(
+        self, episodes: Sequence[Mapping[str, Array]], layout: float = LAYOUT, dropping: bool = True
+    ) -> None:
+        self.episodes, self.layout, self.dropping = episodes, layout, dropping
 
     @classmethod
     def of(cls, files: Sequence[Path]) -> "Examples":
-        return cls([dict(np.load(file)) for file in files])
+        names = "planes", "references", "shown"
+        return cls([{name: each[name] for name in names} for each in map(np.load, files)])
 
     def batch(self, size: int, step: int, progress: float) -> Batch:
-        """The same for the same step, so that a resumed run continues as it would have."""
         chance = np.random.default_rng(step)
-        rows = [self._draw(chance, progress) for _ in range(size)]
-        images, references, truth, settled = (
-            torch.from_numpy(np.array(column)) for column in zip(*rows, strict=True)
-        )
+        batch = Batch.of([self._draw(chance, progress) for _ in range(size)], chance)
         # Layout is only ever asked for from pure noise.
-        time = torch.from_numpy(chance.integers(LEVELS, size=size)).where(settled, LEVELS - 1)
-        noise = torch.from_numpy(chance.standard_normal(truth.shape, np.float32))
-        return Batch(images / 255, references / 255, truth / 255, settled.long(), time, noise)
+        return batch._replace(time=batch.time.where(batch.job > 0, LEVELS - 1))
 
     def _draw(self, chance: np.random.Generator, progress: float) -> tuple[object, ...]:
         episode = self.episodes[int(chance.integers(len(self.episodes)))]
@@ -68,11 +80,11 @@ class Examples:
             shown = np.repeat(chance.integers(len(episode["references"])), SHOWN)
         references = episode["references"][shown]
 
-        null = int(chance.random() / NULL)
+        null = int(chance.random() / NULL) if self.dropping else None
         if null in (0, 2):
             planes[:3] = 0  # the draft tells the content too
         if null in (1, 2):
             references[:] = 0
-        if chance.random() < NO_DRAFT:
+        if self.dropping and chance.random() < NO_DRAFT:
             planes[1:3] = 0
         return planes[:3], references, planes[3:], settled

@@ -9,11 +9,13 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 from fontTools.misc.transform import Transform
 
 from glyphfill.charsets import Region, Script
+from glyphfill.options import Outlines
 from glyphfill_daemon.structure import content
 from glyphfill_daemon.structure.components import components
 from glyphfill_daemon.structure.flow import flow, warp
@@ -24,6 +26,7 @@ from glyphfill_daemon.structure.region import detect_region, standard_set
 from glyphfill_daemon.structure.settle import settle
 from glyphfill_daemon.structure.style import Style
 from glyphfill_daemon.training.faces import Face, Lineage
+from glyphfill_daemon.training.large import large_planes
 
 # Planes of an example. Each draft and its doubt are followed by the image to learn from them.
 CONTENT, PLACED, SETTLED = 0, 1, 4
@@ -32,8 +35,13 @@ _POOL = 2600  # faces draw on the same characters, so that their part trees are 
 _MIX = ((1, 0.7), (0.3, 0.2), (0.07, 0.1))
 
 
-# Its planes, and the references to show with it: chosen by component, and by stroke.
-Example = tuple[Array, list[list[str]]]
+class Example(NamedTuple):
+    char: str
+    planes: Array
+    shown: list[list[str]]  # the references to show with it: chosen by component, and by stroke
+    large: dict[str, Array]
+
+
 # Makes an episode's arrays from a face's glyphs, their region, and about how many examples to make.
 Play = Callable[[dict[str, Outline], Region, int, Random], dict[str, Array]]
 
@@ -45,7 +53,7 @@ def write_episode(play: Play, lineage: Lineage, turn: int, size: int, path: Path
     arrays = play(*_glyphs(Face(faces[turn % len(faces)]), lineage.script, chance), size, chance)
     staged = path.with_suffix(".part")
     with staged.open("wb") as file:
-        np.savez(file, allow_pickle=False, **arrays)
+        np.savez_compressed(file, allow_pickle=False, **arrays)
     staged.replace(path)
 
 
@@ -61,7 +69,7 @@ def _glyphs(face: Face, script: Script, chance: Random) -> tuple[dict[str, Outli
 
 
 def fills(
-    outlines: dict[str, Outline], region: Region, size: int, chance: Random
+    outlines: dict[str, Outline], region: Region, size: int, chance: Random, large: bool = False
 ) -> dict[str, Array]:
     pool = chance.sample(list(outlines), len(outlines))
     drawn, rest = pool[: size // 2], pool[size // 2 :]
@@ -78,16 +86,20 @@ def fills(
             have = style.selector.having
             rest.sort(key=lambda char: -sum(name in have for name in components(char, 1)))
         for char in rest[: max(round(share * size), 1)]:
-            made.append(example(style, char, outlines[char], chance))
+            made.append(example(style, char, outlines[char], chance, large=large))
     return episode(references, made)
 
 
 def episode(references: Collection[Reference], made: Sequence[Example]) -> dict[str, Array]:
     index = {each.parts.char: number for number, each in enumerate(references)}
-    return {
-        "planes": np.array([planes for planes, _ in made]),
+    large = {f"{k}-{n}": planes for n, e in enumerate(made) for k, planes in e.large.items()}
+    if large:
+        large["large-references"] = np.array([each.image for each in references])
+    return large | {
+        "chars": np.array([each.char for each in made]),
+        "planes": np.array([each.planes for each in made]),
         "references": np.array([shrink(each.image) for each in references]),
-        "shown": np.array([[[index[c] for c in row] for row in shown] for _, shown in made]),
+        "shown": np.array([[[index[c] for c in row] for row in each.shown] for each in made]),
     }
 
 
@@ -103,13 +115,20 @@ def _augmented(frame: Frame, chance: Random) -> Frame:
     return replace(frame, to_canvas=change.transform(frame.to_canvas))
 
 
-def example(style: Style, char: str, outline: Outline, chance: Random, seed: int = 0) -> Example:
-    truth = outline.moved(style.frame.to_canvas).render()
-    placed = style.draft(style.planner.plan(style.parts(char), seed=seed))
-    small = shrink(truth)
-    ink, doubt = map(shrink, settle(placed, small).render())
+def example(
+    style: Style, char: str, outline: Outline, chance: Random, seed: int = 0, large: bool = False
+) -> Example:
+    outline = outline.moved(style.frame.to_canvas)
+    # Super-resolution is for what will be traced.
+    outlines = Outlines.TRACE if large and chance.random() < 0.6 else Outlines.AUTO
+    truth, plan = outline.render(), style.planner.plan(style.parts(char), outlines, seed=seed)
+    placed, small = style.draft(plan, outlines), shrink(truth)
+    settled = settle(placed, small)
+    ink, doubt = map(shrink, settled.render())
     # Laid on the settled draft, the truth differs from it only where the draft is wrong.
     repaired = shrink(warp(truth, flow(small, ink)))
     planes = [style.content(char), *map(shrink, placed.render()), small, ink, doubt, repaired]
     picks = (style.selector.by_component, style.selector.by_stroke)
-    return to_bytes(np.array(planes)), [pick(style.parts(char), chance) for pick in picks]
+    shown = [pick(style.parts(char), chance) for pick in picks]
+    more = large_planes(style, plan, placed, settled, outline, chance) if large else {}
+    return Example(char, to_bytes(np.array(planes)), shown, more)

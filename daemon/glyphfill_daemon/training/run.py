@@ -6,53 +6,70 @@ import multiprocessing
 import os
 import time
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import dataclass
 from pathlib import Path
 
 from glyphfill.errors import InputError
-from glyphfill_daemon.training.episodes import Play, fills, write_episode
+from glyphfill_daemon.training.episodes import Play, write_episode
 from glyphfill_daemon.training.faces import Lineage, lineages
-from glyphfill_daemon.training.presets import Preset
-from glyphfill_daemon.training.proofs import proofs
+from glyphfill_daemon.training.presets import STAGES, Preset
 
 log = logging.getLogger(__name__)
 
 
-def train(
-    fonts: Path,
-    run: Path,
-    preset: Preset,
-    leave_out: frozenset[str],
-    minutes: float | None,
-    save_every_s: float,
-) -> Path:
+@dataclass(frozen=True)
+class Course:
+    preset: Preset
+    stage: str
+    steps: int | None  # of each stage
+    minutes: float | None
+    save_every_s: float
+    start_from: Path | None = None
+
+    def stages(self) -> list[str]:
+        known = [name for name in STAGES if self.preset.has(name)]
+        if self.stage not in (*known, "all"):
+            raise InputError(
+                f"This preset has no stage {self.stage!r}. Choose from {', '.join(known)} or all."
+            )
+        return known if self.stage == "all" else [self.stage]
+
+
+def train(fonts: Path, leave_out: frozenset[str], run: Path, course: Course) -> Path:
     """Returns the model's folder."""
-    deadline = time.monotonic() + (math.inf if minutes is None else 60 * minutes)
-    found, play = lineages(fonts, leave_out), proofs if preset.proofreader else fills
+    deadline = time.monotonic() + (math.inf if course.minutes is None else 60 * course.minutes)
+    stages, found = course.stages(), lineages(fonts, leave_out)
 
     # Only now: the workers import this module, and have no use for torch.
-    from glyphfill_daemon.training.batches import Examples
-    from glyphfill_daemon.training.denoising import DenoiseTrainer
-    from glyphfill_daemon.training.proofreading import Proofs, ProofTrainer
+    from glyphfill_daemon.training.stages import lessons, start
     from glyphfill_daemon.training.team import Team
 
     team = Team(launched=True)
-    episodes = prepare(found, preset, run, play, team.rank, team.size)
+    if course.start_from and not team.rank:
+        start(run, course.start_from)
     team.any(True)
-    if not (files := [path for path in episodes if path.exists()]):
-        raise InputError(f"No font in {fonts} could be trained on. The lines above say why.")
-    if preset.proofreader:
-        return ProofTrainer(preset, run).train(Proofs(files), save_every_s, deadline)
-    return DenoiseTrainer(preset, run).train(Examples.of(files), save_every_s, deadline)
+    for stage in stages:
+        preset = course.preset.for_stage(stage, course.steps)
+        kind, read, play, folder = lessons(preset, stage)
+        trainer = kind(preset, run)
+        episodes = prepare(found, preset, run / folder, play, team.rank, team.size)
+        team.any(True)
+        if not (files := [path for path in episodes if path.exists()]):
+            raise InputError(f"No font in {fonts} could be trained on. The lines above say why.")
+        log.info("Training the %s stage", stage)
+        trainer.train(read(files), course.save_every_s, deadline)
+        if team.any(time.monotonic() > deadline):
+            break
+    return run / "model"
 
 
 def prepare(
-    found: list[Lineage], preset: Preset, run: Path, play: Play, rank: int, processes: int
+    found: list[Lineage], preset: Preset, folder: Path, play: Play, rank: int, processes: int
 ) -> list[Path]:
     """Make this process's share of the episodes that the run lacks, and name them all.
 
     Each lineage gets as many, whatever its size.
     """
-    folder = run / "episodes"
     folder.mkdir(parents=True, exist_ok=True)
     episodes = {
         folder / f"{lineage.name}-{lineage.script}-{turn}.npz": (lineage, turn)

@@ -4,6 +4,7 @@ import json
 import logging
 import time
 from abc import ABC, abstractmethod
+from copy import deepcopy
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -31,11 +32,13 @@ E = TypeVar("E")  # the examples
 
 class Trainer(ABC, Generic[E]):
     LOSSES: tuple[str, ...]
+    STAGE = ""  # its subfolder of the model
 
     def __init__(self, preset: Preset, run: Path | None) -> None:
         """With no run folder, only `learn` may be called."""
         self.preset, self.run, self.step = preset, run or Path(), 0
-        self.team = Team(launched=run is not None)
+        self.checkpointed = run is not None
+        self.team = Team(launched=self.checkpointed)
         self.device = self.team.device
         if preset.batch % self.team.size:
             raise InputError(
@@ -44,15 +47,18 @@ class Trainer(ABC, Generic[E]):
             )
         torch.manual_seed(0)
         self.model = place(self._build(), self.device)
-        weights = list(self.model.parameters())
+        weights = [each for each in self.model.parameters() if each.requires_grad]
         hidden = {w for w in weights if w.ndim > 1 and min(w.shape[:2]) > 12}
         self.optimisers = (
             Muon([w for w in weights if w in hidden], preset.rate, 0.05),
             torch.optim.AdamW([w for w in weights if w not in hidden], betas=(0.9, 0.98)),
         )
-        self.checkpoint = self.run / "checkpoint.safetensors"
+        self.checkpoint = self.run / f"{self._checkpoint_name()}.safetensors"
         if run and self.checkpoint.exists():
             self._resume()
+
+    def _checkpoint_name(self) -> str:
+        return self.STAGE or "checkpoint"
 
     @abstractmethod
     def _build(self) -> Any: ...
@@ -79,10 +85,12 @@ class Trainer(ABC, Generic[E]):
                 saved, losses = time.monotonic(), []
         if not self.team.rank:
             self._save()
-            export = self._build()
-            export.load_state_dict(self.model.state_dict())
-            export.half().save_pretrained(self.run / "model")
+            self._export(self.run / "model" / self.STAGE)
         return self.run / "model"
+
+    def _export(self, folder: Path) -> None:
+        export = deepcopy(self.model).to("cpu", memory_format=torch.contiguous_format)
+        export.half().save_pretrained(folder)
 
     def learn(self, examples: E) -> Tensor:
         progress = self.step / self.preset.steps

@@ -83,6 +83,7 @@ class Job(_message.Message):
     EARLIER_FIELD_NUMBER: _builtins.int
     SECONDS_FIELD_NUMBER: _builtins.int
     UNLEARNED_FIELD_NUMBER: _builtins.int
+    RESOLUTION_FIELD_NUMBER: _builtins.int
     region: _builtins.str
     """sc, tc, hk, jp or kr. When empty, the daemon works it out from the references."""
     seed: _builtins.int
@@ -90,7 +91,7 @@ class Job(_message.Message):
     dry_run: _builtins.bool
     """Report the region and the skips, and send glyphs without drawings."""
     steps: _builtins.int
-    """Denoising steps. 0 is the model's default."""
+    """Denoising steps: 1 is the distilled model, and more its teacher. 0 is the model's default."""
     outlines: _builtins.str
     """auto, strokes or trace. When empty, auto. Several masters cannot be traced."""
     editing: _builtins.bool
@@ -102,6 +103,8 @@ class Job(_message.Message):
     """For Learn: the time that it may take. 0 forgets what was learned of this font."""
     unlearned: _builtins.bool
     """Fill with the daemon's own model, even if this font has been learned."""
+    resolution: _builtins.int
+    """Where super-resolution stops, in pixels: 64, 256 or 1024. 0 is 256 on a CPU, and else 1024."""
     @_builtins.property
     def code_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -131,10 +134,11 @@ class Job(_message.Message):
         earlier: _abc.Iterable[Global___Earlier] | None = ...,
         seconds: _builtins.float = ...,
         unlearned: _builtins.bool = ...,
+        resolution: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "corrections", b"corrections", "dry_run", b"dry_run", "earlier", b"earlier", "editing", b"editing", "news", b"news", "outlines", b"outlines", "region", b"region", "seconds", b"seconds", "seed", b"seed", "steps", b"steps", "unlearned", b"unlearned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "corrections", b"corrections", "dry_run", b"dry_run", "earlier", b"earlier", "editing", b"editing", "news", b"news", "outlines", b"outlines", "region", b"region", "resolution", b"resolution", "seconds", b"seconds", "seed", b"seed", "steps", b"steps", "unlearned", b"unlearned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,63 @@
+"""Super-resolution of the ink that will be traced. The designer's contours need none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from glyphfill_daemon.kit import Kit
+from glyphfill_daemon.models.cascade import Picture
+from glyphfill_daemon.models.denoiser import Sampling
+from glyphfill_daemon.outlines.repair import beside
+from glyphfill_daemon.structure.closeup import closeup
+from glyphfill_daemon.structure.draft import Draft
+from glyphfill_daemon.structure.raster import ZOOM, Array, blur, enlarge, shrink, steep
+
+REACH_PX = 6  # round a seam or a repair
+SEAM = 0.5
+
+
+@dataclass(frozen=True)
+class Rough:
+    draft: Draft
+    own: Array  # the ink that is contours already
+    ink: Array  # the rest, as the base model has mended it
+    shown: Sequence[str]
+    seed: int
+
+    def traced(self) -> Draft:
+        return replace(self.draft, pieces=[p for p in self.draft.pieces if not p.elastic])
+
+    def picture(self, kit: Kit, *planes: Array) -> Picture:
+        low, draft, doubt, plain, wanted = planes
+        references = np.array([kit.style.references[char].image for char in self.shown])
+        return Picture(low, draft, doubt, plain, wanted, references, self.seed)
+
+
+def to_canvas(kit: Kit, roughs: Sequence[Rough], how: Sampling) -> list[Array]:
+    """From 64 to 256 px. Where the draft is the designer's ink, uncut and unmended, it stays."""
+    pictures = []
+    for rough in roughs:
+        rest, doubt = closeup(rough.traced())
+        draft, mended = (np.minimum(rough.own + ink, 1) for ink in (rest, rough.ink))
+        spoilt = (doubt > SEAM) | (np.abs(rough.ink - rest) > 0.25)
+        wanted = beside(rough.own, 0, _round(spoilt, REACH_PX))
+        pictures.append(rough.picture(kit, shrink(mended), draft, doubt, rough.ink, wanted))
+    return kit.models.cascade.enlarge(pictures, 0, how)
+
+
+def to_finest(kit: Kit, roughs: Sequence[Rough], how: Sampling) -> list[Array]:
+    """From 256 to 1024 px, along the edges. A glyph at a time, as each takes 40 MB."""
+    made = []
+    for rough in roughs:
+        edges = cv2.morphologyEx(rough.ink, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 0.2
+        plain, wanted = steep(enlarge(rough.ink)), enlarge(edges.astype(np.float32))
+        picture = rough.picture(kit, rough.ink, *closeup(rough.traced(), ZOOM), plain, wanted)
+        made += kit.models.cascade.enlarge([picture], 1, how)
+    return made
+
+
+def _round(spots: Array, reach_px: int) -> Array:
+    near = cv2.dilate(spots.astype(np.float32), np.ones((2 * reach_px + 1,) * 2, np.uint8))
+    return blur(near, 1.5)

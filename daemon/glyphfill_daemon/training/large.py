@@ -1,0 +1,52 @@
+"""An example's planes at 256 px and beyond, for super-resolution and CCFont."""
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from glyphfill_daemon.structure import content
+from glyphfill_daemon.structure.closeup import closeup
+from glyphfill_daemon.structure.component_images import component_images
+from glyphfill_daemon.structure.draft import Draft
+from glyphfill_daemon.structure.flow import flow, resized, warp
+from glyphfill_daemon.structure.plan import Step
+from glyphfill_daemon.structure.raster import (
+    CANVAS_PX,
+    ZOOM,
+    Array,
+    Outline,
+    edge_points,
+    shrink,
+    to_bytes,
+)
+from glyphfill_daemon.structure.style import Style
+
+FINE_TILE_PX = 96
+_WITH_FINE, _FINE_TILES = 0.06, 16  # a render at 1024 px is dear, so a few give many tiles
+
+
+def large_planes(
+    style: Style, plan: Sequence[Step], placed: Draft, settled: Draft, true: Outline, chance: Random
+) -> dict[str, Array]:
+    char, truth = plan[0].target.char, true.render()
+    model = content.outline(char, style.region, style.frame.weight).render()
+    ink, doubt = closeup(settled)
+    # With its edges laid on the draft's, the truth differs only in what there is to mend.
+    coarse = flow(shrink(truth), shrink(ink))
+    close = flow(*(shrink(image, CANVAS_PX // 2) for image in (warp(truth, coarse), ink)))
+    fine = warp(true.render(ZOOM), close + resized(coarse, len(close)))
+    planes = {
+        "components": np.array([model, *component_images(style.parts(char), plan, placed), truth]),
+        "closeup": np.array([ink, doubt, shrink(fine, CANVAS_PX)]),
+    }
+    if chance.random() < _WITH_FINE and len(edge := edge_points(planes["closeup"][2], 1)[0]):
+        whole, reach = np.array([*closeup(settled, ZOOM), fine]), len(fine) - FINE_TILE_PX
+        corners = (np.array(chance.choices(edge, k=_FINE_TILES)) - FINE_TILE_PX / ZOOM / 2) * ZOOM
+        planes["fine"] = np.array(
+            [
+                whole[:, y : y + FINE_TILE_PX, x : x + FINE_TILE_PX]
+                for x, y in corners.astype(int).clip(0, reach)
+            ]
+        )
+    return {name: to_bytes(each) for name, each in planes.items()}

@@ -1,0 +1,53 @@
+"""What each stage of a run trains, and on what."""
+
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from glyphfill.errors import InputError
+from glyphfill_daemon.training.batches import Examples
+from glyphfill_daemon.training.denoising import START, DenoiseTrainer, EnlargeTrainer
+from glyphfill_daemon.training.distilling import DistilTrainer, EnlargerDistilTrainer
+from glyphfill_daemon.training.episodes import Play, fills
+from glyphfill_daemon.training.presets import Preset
+from glyphfill_daemon.training.proofreading import Proofs, ProofTrainer
+from glyphfill_daemon.training.proofs import proofs
+from glyphfill_daemon.training.tiles import Tiles
+from glyphfill_daemon.training.trainer import Trainer
+
+
+class Lessons(NamedTuple):
+    trainer: type[Trainer[Any]]
+    read: Callable[[list[Path]], Any]
+    play: Play = fills
+    folder: str = "episodes"
+
+
+def _finishing(files: list[Path]) -> Examples:
+    return Examples(Examples.of(files).episodes, layout=0, dropping=False)
+
+
+_LARGE = partial(fills, large=True), "large-episodes"
+_STAGES = {
+    "base": Lessons(DenoiseTrainer, Examples.of),
+    "student": Lessons(DistilTrainer, _finishing),
+    "enlarger": Lessons(EnlargeTrainer, Tiles, *_LARGE),
+    "enlarger-student": Lessons(EnlargerDistilTrainer, Tiles, *_LARGE),
+}
+
+
+def lessons(preset: Preset, stage: str) -> Lessons:
+    return Lessons(ProofTrainer, Proofs, proofs) if preset.proofreader else _STAGES[stage]
+
+
+def start(run: Path, model: Path) -> None:
+    """A run that has begun keeps the start that it had."""
+    if not (model / "config.json").exists():
+        raise InputError(f"{model} is not a model. Name the `model` folder of a training run.")
+    for name in (START, "model"):
+        if not (run / name).exists():
+            staged = run / f".{name}"
+            shutil.copytree(model, staged, dirs_exist_ok=True)
+            staged.rename(run / name)
