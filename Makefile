@@ -22,6 +22,9 @@ bench: .venv/bench
 	$(BIN)/python -m benchmarks.paper
 	$(BIN)/python -m benchmarks.stages
 	$(BIN)/python -m benchmarks.fitting
+	$(BIN)/python -m benchmarks.engines
+	$(BIN)/python -m benchmarks.extension
+	$(BIN)/python -m benchmarks.colour
 	$(BIN)/python -m benchmarks.check
 	$(BIN)/python -m benchmarks.ablation
 	$(BIN)/python -m benchmarks.speed

@@ -15,7 +15,7 @@ from benchmarks.common import FOUR, OUT, mean, show
 from benchmarks.prepared import Prepared
 from glyphfill import drawing
 from glyphfill.options import Outlines
-from glyphfill_daemon import attempt, engine
+from glyphfill_daemon import attempt, engine, engines
 from glyphfill_daemon.attempt import Manner
 from glyphfill_daemon.service.results import result
 from glyphfill_daemon.service.studio import Studio
@@ -23,9 +23,9 @@ from glyphfill_daemon.service.studio import Studio
 
 class Case(Prepared):
     def without_model(self) -> dict[str, float]:
-        idle = {"settle": lambda draft, _: draft, "repair_beside": lambda own, rest, _: rest}
+        idle = {"repair_beside": lambda own, rest, _: rest}
         idle["to_canvas"] = lambda kit, roughs, _: [rough.ink for rough in roughs]
-        with patch.multiple(attempt, **idle):
+        with patch.multiple(engines, **idle), patch.object(attempt, "settle", lambda d, _: d):
             return self.score(self.kit)
 
     def without_retries(self) -> dict[str, float]:

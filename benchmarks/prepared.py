@@ -7,6 +7,7 @@ from glyphfill.job import references_of
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.outlines.metrics import Metrics
 from glyphfill_daemon.service.intake import receive
+from glyphfill_daemon.service.kits import Purpose
 from glyphfill_daemon.service.studio import Studio
 
 REGIONS = {"gb2312": Region.SC, "big5": Region.TC, "jis": Region.JP, "hangul": Region.KR}
@@ -23,7 +24,9 @@ class Prepared:
         (references,) = receive(iter(requests)).references.values()
         self.metrics = [Metrics.of(references.spacings[0])]
 
+        purpose = Purpose(studio.models, REGIONS[self.face.charset])
+
         def prepare():
-            self.kit = yield from studio.kit(references, [], REGIONS[self.face.charset])
+            self.kit = yield from studio.kits.prepare(references, purpose, studio.crew.in_batches)
 
         list(prepare())

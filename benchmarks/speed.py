@@ -24,7 +24,7 @@ from glyphfill.options import Outlines
 from glyphfill_daemon.attempt import Manner, attempt
 from glyphfill_daemon.models import hardware
 from glyphfill_daemon.models.denoiser import Sampling
-from glyphfill_daemon.service.crew import cores
+from glyphfill_daemon.models.hardware import cores
 from glyphfill_daemon.service.studio import Studio
 
 # The opening of Tao Yuanming's "Peach Blossom Spring". Spaces stand for punctuation.

@@ -13,7 +13,8 @@ from ufoLib2 import Font
 from glyphfill.charsets import charset
 from glyphfill_daemon import engine
 from glyphfill_daemon.attempt import Manner
-from glyphfill_daemon.service.crew import WORTH_HELP, Crew, cores
+from glyphfill_daemon.models.hardware import cores
+from glyphfill_daemon.service.crew import WORTH_HELP, Crew
 from test_check import prepare
 from test_daemon import start, status, until
 

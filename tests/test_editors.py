@@ -152,6 +152,16 @@ def test_a_selected_letter_is_not_the_name_of_a_set(editor, ufo):
     assert "drawn or edited by you: A" in editor.do(ACCEPT, "Accepted 0", selected="A")
 
 
+def test_options_and_thai_marks_work_from_the_menu(editor, ufo):
+    editor.load(ufo)
+    assert "Region: tc" in editor.do(FILL, "Filled 3", typed="洞ปี —region tc --engine=ccfont")
+    assert (editor.glyph("ี")["width"], len(editor.glyph("ี")["anchors"])) == (0, 2)
+    editor.do(REMOVE, "Removed 2", selected="ปี")
+    assert editor.glyph("ี") is None
+    editor.menu(FILL, "thai --colour")
+    assert "command line" in editor.until("Filled")["alerts"][0]
+
+
 @needs_fontforge
 def test_watch_is_refused_where_it_would_freeze_fontforge(ufo, tmp_path):
     editor = Editor("fontforge", tmp_path)

@@ -52,7 +52,7 @@ def test_a_learned_style_follows_its_font_and_no_other(own_home, ufo, serif, tmp
         font.addGlyph(glyph)
     font.save()
     assert "has learned this font" in glyphfill("fill", moved, "--chars", "清").stdout
-    learned = models_in(folder).version
+    learned = models_in(folder).version()
     assert Font.open(moved)["uni6E05"].lib[KEY]["model"] == learned
 
     cut(serif, HAN, Transform().scale(0.9)).save(other := tmp_path / "Other.ufo")

@@ -18,10 +18,11 @@ import ufo2ft
 from conftest import COMMAND, chars, fill, glyphfill, refusal
 from demo.cutting import cut
 from glyphfill import home
-from glyphfill.charsets import Script, charset
+from glyphfill.charsets import Script, charset, is_square
 from glyphfill.errors import GlyphfillError
 from glyphfill_daemon.check.evidence import Fault
 from glyphfill_daemon.check.reader import Reader
+from glyphfill_daemon.models.ccfont import CCFont
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.models.hardware import best_device, in_memory
 from glyphfill_daemon.models.sampler import Sampler
@@ -31,7 +32,7 @@ from glyphfill_daemon.training import corpus
 from glyphfill_daemon.training.batches import Examples
 from glyphfill_daemon.training.denoising import DenoiseTrainer as Trainer
 from glyphfill_daemon.training.faces import HELD_OUT, Face
-from glyphfill_daemon.training.presets import PRESETS
+from glyphfill_daemon.training.presets import CCFONT_PRESETS, PRESETS
 from glyphfill_daemon.training.proofs import SOUND
 from test_daemon import until
 
@@ -75,7 +76,7 @@ def test_a_trained_model_learns_and_fills(run, examples, own_home, monkeypatch, 
     assert error < 0.8 * batch.truth.var()
     monkeypatch.setenv("GLYPHFILL_MODEL", str(run / "model"))
     assert chars(fill(ufo, "--chars", "清")["filled"]) == "清"
-    assert models_in(run / "model").version in (ufo / "glyphs/uni6E_05.glif").read_text()
+    assert models_in(run / "model").version() in (ufo / "glyphs/uni6E_05.glif").read_text()
 
 
 def test_every_stage_trains_and_a_student_goes_with_its_teacher(fonts, run, tmp_path):
@@ -92,6 +93,24 @@ def test_every_stage_trains_and_a_student_goes_with_its_teacher(fonts, run, tmp_
         assert not torch.equal(student.leave.weight, teacher.leave.weight)
     assert glyphfill(*options, 4).returncode == 0
     assert Sampler(tmp_path / "model", CPU).student is None
+
+
+def test_ccfont_trains_and_serves_beside_the_shipped_base(fonts, tmp_path):
+    options = "--output", tmp_path, "--preset", "tiny", "--engine", "ccfont", "--steps", 3
+    done = glyphfill("train", fonts, *options)
+    assert done.returncode == 0, done.stderr
+    models, shipped = models_in(tmp_path / "model"), models_in(home.model_folder())
+    assert models.composer.model.config.widths == [8, 16, 32]
+    assert models.version() == shipped.version()
+
+
+def test_the_papers_ccfont_draws_at_256_px():
+    preset = CCFONT_PRESETS["paper"]
+    with torch.device("meta"):
+        model = CCFont(widths=preset.widths, patch_px=preset.patch_px)
+        images = torch.zeros(2, 5, 256, 256)
+        made = model(images[:, :1], images[:, 1:], torch.zeros(2, dtype=torch.long))
+    assert made.shape == (2, 1, 256, 256)
 
 
 def test_a_latent_model_learns_to_draw(examples, tmp_path):
@@ -228,7 +247,7 @@ def test_the_model_takes_any_image_size():
 
 def test_benchmark_targets_are_never_trained_on(fonts):
     for path in Path(__file__).parents[1].glob("benchmarks/sets/*.json"):
-        assert set(json.loads(path.read_bytes())["targets"]) <= HELD_OUT
+        assert set(filter(is_square, json.loads(path.read_bytes())["targets"])) <= HELD_OUT
     assert (
         set(Face(fonts / "Song.otf").chars(Script.HAN)) == set(charset("gb2312")[:140]) - HELD_OUT
     )

@@ -5,18 +5,17 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 import numpy as np
-import torch
 
-from glyphfill.options import Outlines
+from glyphfill.options import Engine, Outlines
 from glyphfill_daemon.check.judge import Verdict
-from glyphfill_daemon.enlarging import Rough, to_canvas
+from glyphfill_daemon.engines import Sketch, drawer
+from glyphfill_daemon.enlarging import Rough
 from glyphfill_daemon.kit import Kit
 from glyphfill_daemon.models.denoiser import Sampling
-from glyphfill_daemon.outlines.repair import repair_beside
 from glyphfill_daemon.structure.draft import Draft
 from glyphfill_daemon.structure.parts import Part
 from glyphfill_daemon.structure.plan import Step
-from glyphfill_daemon.structure.raster import CANVAS_PX, MODEL_PX, Array, shrink
+from glyphfill_daemon.structure.raster import CANVAS_PX
 from glyphfill_daemon.structure.settle import settle
 
 
@@ -27,6 +26,7 @@ class Manner:
     outlines: Outlines = Outlines.AUTO
     corrected: Sequence[Part] = ()  # oldest first
     size_px: int = CANVAS_PX  # where the cascade stops
+    engine: Engine = Engine.HFH
 
     def plan(self, kit: Kit, tree: Part, avoid: Collection[Part] = ()) -> list[Step]:
         return kit.style.planner.plan(tree, self.outlines, avoid, self.seed, self.corrected)
@@ -51,41 +51,28 @@ def attempt(
     kit: Kit, chars: Sequence[str], manner: Manner, earlier: Sequence[Sequence[Attempt]]
 ) -> list[Attempt]:
     """Each avoids what was suspect in its earlier attempts, and has a seed of its own."""
-    style, sampler = kit.style, kit.models.sampler
-    trees, chances, plans, shown = [style.parts(char) for char in chars], [], [], []
-    for tree, tried in zip(trees, earlier, strict=True):
-        chances.append(Random(f"{manner.seed} {tree.char} {len(tried)}"))
+    style, chooser, sketches = kit.style, kit.style.selector, []
+    for tree, tried in zip(map(style.parts, chars), earlier, strict=True):
+        chance = Random(f"{manner.seed} {tree.char} {len(tried)}")
         avoid = {part for each in tried for part in each.suspects()} - {*manner.corrected}
-        plans.append(manner.plan(kit, tree, avoid))
-        shown.append(style.selector.by_component(tree, chances[-1]))
-    seen = torch.stack([kit.seen(each) for each in shown])
-    contents = [style.content(char) for char in chars]
+        plan, shown = manner.plan(kit, tree, avoid), chooser.by_component(tree, chance)
+        draft = style.draft(plan, manner.outlines)
+        sketches.append(Sketch(tree, plan, draft, shown, chance.getrandbits(63)))
 
-    def inputs(drafts: list[tuple[Array, Array]]) -> Array:
-        return np.array([[c, *map(shrink, d)] for c, d in zip(contents, drafts, strict=True)])
-
-    placed = [style.draft(plan, manner.outlines) for plan in plans]
-    layouts = sampler.lay_out(inputs([draft.render() for draft in placed]), seen)
-    drafts = [settle(*each) for each in zip(placed, layouts, strict=True)]
-    settled = [draft.render() for draft in drafts]
+    engine = drawer(manner.engine, kit, manner.sampling, manner.size_px)
+    layouts = zip(sketches, engine.lay_out(sketches), strict=True)
+    sketches = [replace(each, draft=settle(each.draft, goal)) for each, goal in layouts]
+    settled = [each.draft.render() for each in sketches]
 
     images, roughs = [ink for ink, _ in settled], {}
-    if rough := [i for i, d in enumerate(drafts) if not all(p.elastic for p in d.pieces)]:
-        seeds = [chances[index].getrandbits(63) for index in rough]
-        samples = sampler.finish(inputs(settled)[rough], seen[rough], seeds, manner.sampling)
-        for i, sample, seed in zip(rough, samples, seeds, strict=True):
-            own, rest = drafts[i].own_and_rest()
-            roughs[i] = Rough(drafts[i], own, repair_beside(own, rest, sample), shown[i], seed)
-        if manner.size_px > MODEL_PX:
-            inks = to_canvas(kit, list(roughs.values()), manner.sampling)
-            roughs = {i: replace(roughs[i], ink=ink) for i, ink in zip(rough, inks, strict=True)}
+    if rough := [i for i, s in enumerate(sketches) if not all(p.elastic for p in s.draft.pieces)]:
+        roughs = dict(zip(rough, engine.finish([sketches[i] for i in rough]), strict=True))
         for i, each in roughs.items():
             images[i] = np.minimum(each.own + each.ink, 1)
 
-    attempts = []
-    for i, verdict in enumerate(kit.check(chars, images, corrected=manner.corrected)):
+    attempts, verdicts = [], kit.check(chars, images, corrected=manner.corrected)
+    for i, (made, verdict) in enumerate(zip(sketches, verdicts, strict=True)):
         ink, doubt = (float(image.sum()) for image in settled[i])
-        attempts.append(
-            Attempt(plans[i], drafts[i], roughs.get(i), doubt / max(ink, 1), verdict, shown[i])
-        )
+        share = doubt / max(ink, 1)
+        attempts.append(Attempt(made.plan, made.draft, roughs.get(i), share, verdict, made.shown))
     return attempts

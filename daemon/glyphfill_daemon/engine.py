@@ -1,44 +1,25 @@
 """Draw glyphs in every master: attempt each until it passes the check, and outline the best."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 from scipy.special import expit
 
 from glyphfill_daemon.attempt import Attempt, Manner, attempt
-from glyphfill_daemon.check.evidence import Fault
 from glyphfill_daemon.check.judge import Verdict
 from glyphfill_daemon.enlarging import to_finest
+from glyphfill_daemon.glyph import DOUBTFUL_BELOW, Drawn, Glyph
 from glyphfill_daemon.kit import Kit
-from glyphfill_daemon.outlines.grid import Point
 from glyphfill_daemon.outlines.own import on_grid
 from glyphfill_daemon.outlines.trace import trace
 from glyphfill_daemon.structure.junctions import flush
-from glyphfill_daemon.structure.masters import Anchors, Drawings
+from glyphfill_daemon.structure.masters import Drawings
 from glyphfill_daemon.structure.raster import CANVAS_PX, Array, transform
 
-DOUBTFUL_BELOW = 0.5
 UNCOVERED = 0.7  # a plan this doubtful has little of the designer in it, whatever the check says
 ATTEMPTS = 4
 # In log odds, as a verdict's excess is.
 SAFE = -2.0
 DOUBT = 8.0  # what a wholly doubtful plan costs: the content font's strokes pass any check
-
-
-@dataclass(frozen=True)
-class Drawn:
-    contours: list[list[Point]]
-    anchors: Anchors
-
-
-@dataclass(frozen=True)
-class Glyph:
-    char: str
-    masters: Mapping[int, Drawn] = field(default_factory=dict)
-    confidence: float = 0
-    references: Sequence[str] = ()
-    fault: Fault | None = None
-    sources: Sequence[str] = ()  # the references that gave it ink, the largest share first
 
 
 def draw(kit: Kit, chars: Sequence[str], manner: Manner) -> list[Glyph]:
@@ -82,9 +63,9 @@ def _outlined(kit: Kit, char: str, made: Attempt, to_trace: Array | None) -> Gly
     return Glyph(char, masters, confidence, sorted({*made.shown, *sources}), fault, sources)
 
 
-def _judged(verdicts: list[Verdict]) -> tuple[float, Fault | None]:
+def _judged(verdicts: list[Verdict]) -> tuple[float, str]:
     worst = max(verdicts, key=lambda verdict: verdict.excess)
-    return float(expit(-worst.excess)), worst.fault if worst.doubtful else None
+    return float(expit(-worst.excess)), worst.fault.name.lower() if worst.doubtful else ""
 
 
 def complete(kit: Kit, char: str, drawn: Sequence[Drawings]) -> Glyph:

@@ -15,7 +15,7 @@ from glyphfill_daemon.check.look_alikes import mistaken
 from glyphfill_daemon.outfit import Models
 from glyphfill_daemon.outlines.anchors import Anchoring
 from glyphfill_daemon.structure.completion import Twins
-from glyphfill_daemon.structure.content import REGULAR
+from glyphfill_daemon.structure.content import REGULAR, Forms
 from glyphfill_daemon.structure.frame import Frame
 from glyphfill_daemon.structure.masters import Drawings, Master
 from glyphfill_daemon.structure.parts import Part
@@ -34,7 +34,7 @@ class Studied(NamedTuple):
     tokens: Tensor
 
 
-def measure(drawn: list[Drawings], region: Region) -> list[Frame]:
+def measure(drawn: list[Drawings], region: Forms) -> list[Frame]:
     return [Frame.measure(each.outlines, region) for each in drawn]
 
 
@@ -44,10 +44,17 @@ def _lead(frames: list[Frame]) -> int:
 
 
 def study(
-    models: Models, drawn: list[Drawings], frames: list[Frame], region: Region, chars: list[str]
+    models: Models,
+    drawn: list[Drawings],
+    frames: list[Frame],
+    region: Forms,
+    chars: list[str],
+    drawn_for: Region | None = None,
 ) -> list[Studied]:
     outlines, frame = drawn[_lead(frames)].outlines, frames[_lead(frames)]
-    references = [Reference.prepare(char, outlines[char], frame, region) for char in chars]
+    references = [
+        Reference.prepare(char, outlines[char], frame, region, drawn_for) for char in chars
+    ]
     images = [each.image / np.float32(255) for each in references]
     readings = models.reader.read(images, [each.found for each in references])
     tokens = models.sampler.encode(np.array([shrink(image) for image in images]))
@@ -60,7 +67,7 @@ class Kit:
         models: Models,
         drawn: list[Drawings],
         frames: list[Frame],
-        region: Region,
+        region: Forms,
         studied: list[Studied],
         judges: Sequence[Judge] = (),
     ) -> None:
@@ -99,7 +106,7 @@ class Kit:
         return [judge.verdict(*each, corrected) for each in zip(trees, readings, strict=True)]
 
     def _judge(self, master: int, trees: list[Part]) -> Judge:
-        some = trees[:: len(trees) // _SAMPLE + 1]
+        some = [self.style.parts(tree.char) for tree in trees[:: len(trees) // _SAMPLE + 1]]
         images = [self.masters[master].outline(tree.char).render() for tree in some]
         return Judge(some, self._read([tree.char for tree in some], images, master))
 

@@ -6,13 +6,30 @@ from functools import lru_cache
 from pathlib import Path
 
 from glyphfill import home
+from glyphfill.options import Engine
 from glyphfill_daemon.check.reader import Reader
 from glyphfill_daemon.models.cascade import Cascade
+from glyphfill_daemon.models.ccfont import Composer
 from glyphfill_daemon.models.hardware import best_device
 from glyphfill_daemon.models.sampler import Sampler
 
 SHIPPED = Path(__file__).with_name("weights") / "hfh"
-ENLARGER = "enlarger"  # a subfolder of a model
+# A model's folder holds its base model, and each of these in a subfolder. It may lack any.
+BASE, ENLARGER, CCFONT, PAINTER = "", "enlarger", "ccfont", "painter"
+PARTS = {Engine.HFH: BASE, Engine.CCFONT: CCFONT}
+
+
+def has(folder: Path, part: str) -> bool:
+    if part != BASE:
+        return (folder / part).exists()
+    # A folder with nothing at all is a mistake, which loading will explain.
+    others = (has(folder, each) for each in (ENLARGER, CCFONT, PAINTER))
+    return any(folder.glob("*.safetensors")) or not any(others)
+
+
+def part_of(folder: Path, part: str) -> Path:
+    """Its own, or else the daemon's, or else the shipped one."""
+    return next(each / part for each in (folder, home.model_folder(), SHIPPED) if has(each, part))
 
 
 @dataclass(frozen=True)
@@ -20,10 +37,12 @@ class Models:
     folder: Path
     sampler: Sampler
     cascade: Cascade
+    composer: Composer
     reader: Reader
 
-    @property
-    def version(self) -> str:
+    def version(self, engine: Engine = Engine.HFH) -> str:
+        if engine is Engine.CCFONT:
+            return f"ccfont-{self.composer.digest}"
         digests = self.sampler.digest + self.cascade.digest
         return f"hfh-{hashlib.sha256(digests.encode()).hexdigest()[:10]}"
 
@@ -33,7 +52,7 @@ class Models:
 
 @lru_cache(5)
 def models_in(folder: Path) -> Models:
-    """A model with no super-resolution of its own takes the daemon's, or else the shipped one."""
-    device, places = best_device(), (folder, home.model_folder(), SHIPPED)
-    enlarger = next(each / ENLARGER for each in places if (each / ENLARGER).exists())
-    return Models(folder, Sampler(folder, device), Cascade(enlarger, device), Reader(device))
+    device = best_device()
+    base, enlarger, ccfont = (part_of(folder, part) for part in (BASE, ENLARGER, CCFONT))
+    engines = Sampler(base, device), Cascade(enlarger, device), Composer(ccfont, device)
+    return Models(folder, *engines, Reader(device))

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.attempt import Manner
 from glyphfill_daemon.check.evidence import Fault
-from glyphfill_daemon.engine import DOUBTFUL_BELOW, Glyph
+from glyphfill_daemon.glyph import DOUBTFUL_BELOW, Glyph
 from glyphfill_daemon.kit import Kit
 from glyphfill_daemon.structure.components import within
 from glyphfill_daemon.structure.parts import Part

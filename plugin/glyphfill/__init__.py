@@ -1,4 +1,4 @@
-"""Fill a font's missing Han and Hangul glyphs in the designer's style."""
+"""Fill a font's missing Han, Hangul, kana and Thai glyphs in the designer's style."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -32,6 +32,8 @@ def fill(
     seed: int = 0,
     steps: int | None = None,
     resolution: int | None = None,
+    engine: str = "hfh",
+    content_font: str | Path | None = None,
     dry_run: bool = False,
     progress: Callable[[Progress], object] | None = None,
 ) -> Report:
@@ -65,6 +67,8 @@ def fill(
         steps=steps,
         resolution=resolution,
         outlines=outlines,
+        engine=engine,
+        content_font=content_font,
         dry_run=dry_run,
     )
     family = Family(OpenFont(Desk(FontParts(font)), [Master("Regular")]))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from enum import StrEnum
 from functools import cache
+from itertools import chain
 
 from glyphfill.errors import InputError
 
@@ -11,6 +12,11 @@ from glyphfill.errors import InputError
 class Script(StrEnum):
     HAN = "han"
     HANGUL = "hangul"
+    KANA = "kana"
+    THAI = "thai"
+
+
+SQUARE = (Script.HAN, Script.HANGUL)  # those that are built of components, by the thousand
 
 
 class Region(StrEnum):
@@ -25,7 +31,17 @@ class Region(StrEnum):
 
 # Planes 2 and 3 hold only ideographs, so this does not depend on Python's Unicode version.
 _HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003fffd]")
-_SYLLABLES = range(0xAC00, 0xD7A4)
+_LETTERS = {
+    Script.HANGUL: (range(0xAC00, 0xD7A4),),
+    Script.KANA: (
+        range(0x3041, 0x3097),
+        range(0x309D, 0x309F),
+        range(0x30A1, 0x30FB),
+        range(0x30FC, 0x30FF),
+    ),
+    Script.THAI: (range(0xE01, 0xE3B), range(0xE3F, 0xE5C)),
+}
+_SCRIPTS = {chr(code): script for script, spans in _LETTERS.items() for code in chain(*spans)}
 
 # A codec, and spans of its two-byte codes. The codecs themselves can encode more than the sets.
 _SETS = {
@@ -41,14 +57,16 @@ _SETS = {
     "ksx1001-hanja": ("euc_kr", [(0xCAA1, 0xFDFE)]),
 }
 _SYMBOLS = (0xA140, 0xAFFE)  # the rows where all these codecs keep punctuation and kana
-NAMES = (*_SETS, "hangul")
+NAMES = (*_SETS, *map(str, _LETTERS))
 
 
 def script_of(char: str) -> Script | None:
     """The script, where it is one that glyphfill draws."""
-    if ord(char) in _SYLLABLES:
-        return Script.HANGUL
-    return Script.HAN if _HAN.match(char) else None
+    return Script.HAN if _HAN.match(char) else _SCRIPTS.get(char)
+
+
+def is_square(char: str) -> bool:
+    return script_of(char) in SQUARE
 
 
 def region_named(name: str) -> Region:
@@ -68,19 +86,19 @@ def is_blank(char: str) -> bool:
 
 
 def charset(name: str) -> str:
-    """A set's ideographs or syllables."""
+    """A set's ideographs, syllables or letters."""
     known = _known(name)
     if known not in _SETS:
-        return "".join(map(chr, _SYLLABLES))
+        return "".join(map(chr, chain(*_LETTERS[Script(known)])))
     codec, spans = _SETS[known]
-    return "".join(filter(script_of, "".join(_decode(codec, *span) for span in spans)))
+    return "".join(filter(is_square, "".join(_decode(codec, *span) for span in spans)))
 
 
 def companions(name: str) -> str:
-    """The rest of a set: punctuation, kana and symbols, which are the designer's to draw."""
+    """The rest of a set: punctuation, kana and symbols."""
     known = _known(name)
     symbols = _decode(_SETS[known][0], *_SYMBOLS) if known in _SETS else ""
-    return "".join(char for char in symbols if not script_of(char) and not is_blank(char))
+    return "".join(char for char in symbols if not is_square(char) and not is_blank(char))
 
 
 def _known(name: str) -> str:

@@ -17,7 +17,8 @@ import typer
 from typer import Argument, Option
 
 from glyphfill import charsets, client, job, review, summary
-from glyphfill.errors import GlyphfillError, InputError
+from glyphfill.colour.colours import Colours
+from glyphfill.errors import GlyphfillError
 from glyphfill.fonts.opening import COMPILED, SOURCES, Source, filling
 from glyphfill.ledger import Ledger
 from glyphfill.report import Progress, Review, Round
@@ -40,7 +41,7 @@ def _options(
         bool, Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Fill a font's missing Han and Hangul glyphs in the designer's style."""
+    """Fill a font's missing Han, Hangul, kana and Thai glyphs in the designer's style."""
 
 
 Font = Annotated[Path, Argument(help=", ".join(SOURCES), readable=False)]
@@ -49,8 +50,12 @@ CharsFile = Annotated[list[Path] | None, Option(help="The same, in a UTF-8 file.
 Charset = Annotated[list[str] | None, Option(help=", ".join(charsets.NAMES))]
 References = Annotated[str | None, Option(help="Take the style from these characters only.")]
 Region = Annotated[
-    str | None, Option(help="sc, tc, hk, jp or kr. By default, what the references follow.")
+    str | None, Option(help="sc, tc, hk, jp or kr, which the font remembers; or auto.")
 ]
+Engine = Annotated[str, Option(help="hfh or ccfont.")]
+ContentFont = Annotated[Path | None, Option(help="A font with rare characters that Noto lacks.")]
+Colour = Annotated[bool, Option("--colour", "--color", help="Colour the glyphs like yours.")]
+Pictures = Annotated[Path | None, Option(help="A folder of your coloured glyphs, as PNGs.")]
 Outlines = Annotated[
     str, Option(help="strokes: your own contours. trace: a merged trace. auto: by part.")
 ]
@@ -88,6 +93,10 @@ def fill(
     seed: Seed = 0,
     steps: Steps = None,
     resolution: Resolution = None,
+    engine: Engine = "hfh",
+    content_font: ContentFont = None,
+    colour: Colour = False,
+    pictures: Pictures = None,
     dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
@@ -101,13 +110,16 @@ def fill(
         seed=seed,
         steps=steps,
         resolution=resolution,
+        engine=engine,
+        content_font=content_font,
         outlines=outlines,
         dry_run=dry_run,
     )
     try:
         with filling(font, output, dry_run, _waiting) as source, progress_bar() as progress:
             families = zip(source.families, source.ledgers, strict=True)
-            report, *others = [job.run(*each, request, progress) for each in families]
+            colours = Colours.needed(source, pictures) if colour or pictures else None
+            report, *others = [job.run(*each, request, progress, colours) for each in families]
     except KeyboardInterrupt:
         _say(f"Stopped. Glyphs filled so far are kept in {name}." if name.exists() else "Stopped.")
         raise
@@ -130,6 +142,10 @@ def watch(
     seed: Seed = 0,
     steps: Steps = None,
     resolution: Resolution = None,
+    engine: Engine = "hfh",
+    content_font: ContentFont = None,
+    colour: Colour = False,
+    pictures: Pictures = None,
     dry_run: DryRun = False,
     as_json: Annotated[bool, Option("--json", help="Print a line of JSON for each round.")] = False,
 ) -> None:
@@ -146,13 +162,17 @@ def watch(
         seed=seed,
         steps=steps,
         resolution=resolution,
+        engine=engine,
+        content_font=content_font,
         outlines=outlines,
         dry_run=dry_run,
         editing=True,
     )
     source = Source.in_place(font, None if dry_run else output)
     ledgers = [Ledger(None) for _ in source.ledgers] if dry_run else source.ledgers
-    watchers = [Watcher(*each, request) for each in zip(source.families, ledgers, strict=True)]
+    colours = Colours.needed(source, pictures) if colour or pictures else None
+    families = zip(source.families, ledgers, strict=True)
+    watchers = [Watcher(*each, request, colours=colours) for each in families]
     if not dry_run:
         with source.turn(_waiting):
             source.families[0].store.begin()
@@ -178,7 +198,8 @@ def accept(
     """Make generated glyphs your own: those named, or else all but the doubtful."""
     named, source = characters(_text(chars, chars_file), ()), Source.in_place(font)
     with source.turn(_waiting):
-        _print_review("Accepted", [review.accept(each, named) for each in source.families], as_json)
+        reviews = [review.accept(each, named, Colours.of(source)) for each in source.families]
+        _print_review("Accepted", reviews, as_json)
 
 
 @app.command()
@@ -189,7 +210,8 @@ def remove(
     named, source = characters(_text(chars, chars_file), ()), Source.in_place(font)
     with source.turn(_waiting):
         families = zip(source.families, source.ledgers, strict=True)
-        _print_review("Removed", [review.remove(*each, named) for each in families], as_json)
+        reviews = [review.remove(*each, named, Colours.of(source)) for each in families]
+        _print_review("Removed", reviews, as_json)
 
 
 def _print_review(verb: str, reviews: list[Review], as_json: bool) -> None:
@@ -235,6 +257,8 @@ def learn(
     font: Font,
     minutes: Annotated[float, Option(help="How long it may take.")] = 10,
     region: Region = None,
+    engine: Engine = "hfh",
+    pictures: Pictures = None,
     forget: Annotated[bool, Option("--forget", help="Drop what was learned.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -245,9 +269,11 @@ def learn(
         had = [learning.forget(family) for family in Source(font).families]
         print("Forgot what was learned." if any(had) else "Nothing was learned of this font.")
         return
-    request, families = Request.of(region=region), Source(font).families
+    request, source = Request.of(region=region, engine=engine), Source(font)
+    colours = Colours.needed(source, pictures) if pictures else Colours.of(source)
+    each_takes = minutes / len(source.families)
     with progress_bar() as progress:
-        found = [learning.learn(f, request, minutes / len(families), progress) for f in families]
+        found = [learning.learn(f, request, each_takes, progress, colours) for f in source.families]
     for each in found:
         print(json.dumps(asdict(each)) if as_json else summary.of_learning(each))
 
@@ -262,13 +288,14 @@ def evaluate(
     output: Annotated[Path | None, Option(help="A .png of each beside your own.")] = None,
     region: Region = None,
     outlines: Outlines = "auto",
+    engine: Engine = "hfh",
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Hide some drawn glyphs, fill them, and score the result. The font is not changed."""
     from glyphfill.evaluation import evaluate
 
-    request = Request.of(region=region, outlines=outlines, seed=seed)
+    request = Request.of(region=region, outlines=outlines, seed=seed, engine=engine)
     with progress_bar() as progress:
         found = evaluate(Source(font), request, hide, keep, output, progress)
     print(json.dumps(asdict(found)) if as_json else summary.of_evaluation(found))
@@ -338,8 +365,9 @@ def train(
     preset: Annotated[
         str, Option(help="tiny, small (a CPU), base (a GPU), paper, latent or check.")
     ] = "small",
+    engine: Engine = "hfh",
     stage: Annotated[
-        str, Option(help="base, student, enlarger or enlarger-student, in that order; or all.")
+        str, Option(help="base, student, enlarger, enlarger-student, painter, or all in turn.")
     ] = "base",
     start_from: Annotated[
         Path | None, Option(help="A model folder to go on from, and not from nothing.")
@@ -352,11 +380,9 @@ def train(
 ) -> None:
     """Train a model on a folder of fonts."""
     from glyphfill_daemon.training import run
-    from glyphfill_daemon.training.presets import PRESETS
+    from glyphfill_daemon.training.presets import preset_named
 
-    if preset not in PRESETS:
-        raise InputError(f"Unknown preset {preset!r}. Choose from {', '.join(PRESETS)}.")
-    recipe = PRESETS[preset]
+    recipe = preset_named(preset, Request.of(engine=engine).engine)
     recipe = replace(recipe, turns=turns or recipe.turns)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     course = run.Course(recipe, stage, steps, minutes, save_every, start_from)

@@ -16,7 +16,7 @@ from glyphfill.errors import InputError
 from glyphfill.fonts.opening import Source
 from glyphfill.job import OnProgress, progress_of, references_of
 from glyphfill.report import Evaluation, Score
-from glyphfill.request import Request
+from glyphfill.request import AUTO, Request
 from glyphfill.v1 import glyphfill_pb2 as pb
 
 _CANVAS_PX, _SCORED_PX, _SHOWN_PX, _ACROSS = 256, 64, 128, 10
@@ -42,7 +42,8 @@ def evaluate(
     font.references = {char: font.references[char] for char in chars[len(hidden) :][:keep]}
     job = pb.Job(
         code_points=map(ord, hidden),
-        region=request.region,
+        region="" if request.region == AUTO else request.region,
+        engine=request.engine,
         seed=request.seed,
         outlines=request.outlines,
         unlearned=True,  # a learned model has seen the hidden glyphs

@@ -82,14 +82,14 @@ class Family:
     def check_masters(self, font: Survey) -> None:
         if not font.references:
             raise InputError(
-                "The font has no Han or Hangul glyph to take a style from. Draw a few, with closed "
-                "contours and Unicode values, in the default layer."
+                "The font has no Han, Hangul, kana or Thai glyph to take a style from. Draw a few, "
+                "with closed contours and Unicode values, in the default layer."
             )
         for index, number in enumerate(self.full):
             if not any(drawings[index].contours for drawings in font.references.values()):
                 raise InputError(
-                    f"The master {self.store.masters[number].name} has no Han or Hangul glyph to "
-                    "take a style from. Draw a few there that the other masters have too."
+                    f"The master {self.store.masters[number].name} has no glyph to take a style "
+                    "from. Draw a few there that the other masters have too."
                 )
 
     def edit(self, edits: Mapping[str, Edit]) -> set[str]:

@@ -7,10 +7,12 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from glyphfill import charsets, client, drawing
+from glyphfill.colour.colours import Colours
 from glyphfill.errors import InputError
 from glyphfill.family import Family
 from glyphfill.ledger import Change, Ledger
 from glyphfill.provenance import Result, State
+from glyphfill.region import Given
 from glyphfill.report import Filled, Progress, Report, Skipped, Stage
 from glyphfill.request import Request
 from glyphfill.survey import Survey
@@ -30,16 +32,23 @@ _BATCH_S = 2.0
 _WRITING = 0.2  # the most of the time that may go to rewriting a font that is one large file
 
 
-def run(family: Family, ledger: Ledger, request: Request, progress: OnProgress = None) -> Report:
+def run(
+    family: Family,
+    ledger: Ledger,
+    request: Request,
+    progress: OnProgress = None,
+    colours: Colours | None = None,
+) -> Report:
     family.look()
-    job = Job(family, ledger, request, progress)
+    job = Job(family, ledger, request, progress, colours)
     deleted = set(ledger.read().deleted) - request.named
     job.draw(job.missing(deleted))
     return job.report
 
 
-def references_of(font: Survey) -> Iterator[pb.Reference]:
-    return (pb.Reference(code_point=ord(c), drawings=each) for c, each in font.references.items())
+def references_of(font: Survey, colours: Colours | None = None) -> Iterator[pb.Reference]:
+    plain = [pb.Reference(code_point=ord(c), drawings=each) for c, each in font.references.items()]
+    return iter(colours.added_to(plain, font) if colours else plain)
 
 
 def progress_of(now: pb.Progress) -> Progress:
@@ -61,6 +70,7 @@ class Job:
     ledger: Ledger
     request: Request
     progress: OnProgress = None
+    colours: Colours | None = None
     report: Report = field(default_factory=Report)
 
     def __post_init__(self) -> None:
@@ -71,6 +81,7 @@ class Job:
             if not font.references:
                 raise InputError("None of the chosen references is drawn in the font. Name others.")
         self.family.check_masters(font)
+        self.given = Given.of(self.request.region, font, self.ledger.read())
         self.report.dry_run = self.request.dry_run
         left = (char for char in self.request.companions if font.state(char) is State.MISSING)
         self.report.left_to_draw = "".join(left)
@@ -84,7 +95,10 @@ class Job:
         found, claimed = [], set()
         for char in wanted:
             name = font.name_for(char)
-            reason = PRESENT.get(font.state(char)) or font.hindrances.get(name)
+            state = font.state(char)
+            if self.colours and state is State.GENERATED and name not in font.bases:
+                state = state if "colour" in font.slots[char].record else State.MISSING
+            reason = PRESENT.get(state) or font.hindrances.get(name)
             if not reason and char in deleted:
                 reason = DELETED
             if not reason and charsets.script_of(char):
@@ -104,7 +118,10 @@ class Job:
         request, seed = self.request, self.request.seed if seed is None else seed
         job = pb.Job(
             code_points=map(ord, chars),
-            region=request.region,
+            region=self.given.region,
+            engine=request.engine,
+            content_font=request.content_font,
+            colour=bool(self.colours),
             seed=seed,
             steps=request.steps,
             resolution=request.resolution,
@@ -115,7 +132,8 @@ class Job:
             news=self._changes(news),
             earlier=[_earlier(char, font.slots[char].record) for char in chars if news],
         )
-        with client.connect() as daemon, closing(daemon.fill(job, references_of(font))) as events:
+        references = references_of(font, self.colours)
+        with client.connect() as daemon, closing(daemon.fill(job, references)) as events:
             _Writer(self, seed, bool(news)).receive(events)
 
     def _changes(self, changes: Iterable[Change]) -> list[pb.Change]:
@@ -154,6 +172,10 @@ class _Writer:
                     case "skip" if not self.revising:
                         skip = event.skip
                         self.report.skipped.append(Skipped(chr(skip.code_point), skip.reason))
+                    case "regional":
+                        self.report.components_to_draw = "".join(
+                            map(chr, event.regional.components)
+                        )
                     case "progress":
                         self._advance(event.progress)
         finally:
@@ -164,6 +186,9 @@ class _Writer:
         self.report.learned = started.learned
         if not self.report.dry_run:
             self.job.family.store.begin()
+            if self.job.request.region:
+                with self.job.ledger.editing() as notes:
+                    self.job.given.note(self.font, notes)
 
     def _add(self, glyph: pb.Glyph) -> None:
         name = self.font.name_for(char := chr(glyph.code_point))
@@ -172,7 +197,8 @@ class _Writer:
             return
         hashes = {f"{code:04X}": self.font.hashes(chr(code)) for code in glyph.references}
         used = [{code: each[n] for code, each in hashes.items()} for n in range(self.font.masters)]
-        self.waiting[name] = Result(char, glyph, self.model, self.seed, self.report.region, used)
+        how = self.model, self.seed, self.report.region
+        self.waiting[name] = Result(char, glyph, *how, used, str(self.job.given))
 
     def _advance(self, now: pb.Progress) -> None:
         if time.monotonic() >= self.due:
@@ -180,11 +206,18 @@ class _Writer:
         if self.job.progress:
             self.job.progress(progress_of(now))
 
+    def _insert(self, batch: dict[str, Result]) -> set[str]:
+        if not (colours := self.job.colours):
+            return self.job.family.insert(self.font, batch)
+        landed = self.job.family.insert(self.font, batch := colours.land(batch))
+        colours.tidy(self.font, batch, landed)
+        return landed
+
     def _flush(self) -> None:
         batch, self.waiting, began = self.waiting, {}, time.monotonic()
         if not batch:
             return
-        landed, new = self.job.family.insert(self.font, batch), []
+        landed, new = self._insert(batch), []
         for name, result in batch.items():
             char, glyph = result.char, result.glyph
             if name not in landed:

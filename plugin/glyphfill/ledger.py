@@ -29,6 +29,7 @@ class Notes:
     deleted: str = ""
     corrections: list[Change] = field(default_factory=list)  # the latest last
     seen: dict[str, list[str]] = field(default_factory=dict)  # checksums of contours, by master
+    region_given: str = ""  # as `region.Given` spells it
 
     def land(self, chars: Iterable[str]) -> None:
         if batch := "".join(chars):

@@ -12,6 +12,8 @@ MASTERS = 64
 STEPS = 100
 MINUTES = 1440
 COORDINATE = 1_000_000
+PICTURE_BYTES, PICTURE_PX = 3 << 20, 2048
+COLOURED = 200  # references; any more are not used
 
 
 def check(count: float, limit: int, what: str, remedy: str) -> None:
@@ -25,6 +27,10 @@ def check_characters(count: int) -> None:
 
 def check_archive(size: int) -> None:
     check(size, ARCHIVE_BYTES, "bytes in the zipped font", "Unzip it, and fill the .ufo.")
+
+
+def check_picture(size: tuple[int, int]) -> None:
+    check(max(size), PICTURE_PX, "pixels along a picture's side", "Export the pictures smaller.")
 
 
 def check_masters(count: int) -> None:

@@ -1,21 +1,30 @@
 """Choices that the client and the daemon both know."""
 
 from enum import StrEnum
+from typing import Self
 
 from glyphfill.errors import InputError
 
 
-class Outlines(StrEnum):
+class _Choice(StrEnum):
+    @classmethod
+    def named(cls, name: str) -> Self:
+        try:
+            return cls(name.strip().lower())
+        except ValueError:
+            kind = cls.__name__.lower()
+            raise InputError(f"Unknown {kind} {name!r}. Choose from {', '.join(cls)}.") from None
+
+
+class Outlines(_Choice):
     AUTO = "auto"  # the designer's contours, and a trace of what they do not cover
     STROKES = "strokes"
     TRACE = "trace"
 
-    @classmethod
-    def named(cls, name: str) -> "Outlines":
-        try:
-            return cls(name.strip().lower())
-        except ValueError:
-            raise InputError(f"Unknown outlines {name!r}. Choose from {', '.join(cls)}.") from None
+
+class Engine(_Choice):
+    HFH = "hfh"
+    CCFONT = "ccfont"
 
 
 RESOLUTIONS = (64, 256, 1024)

@@ -1,10 +1,11 @@
 """Whose glyph is it? What a generated glyph records, and how it is adopted or taken back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from ufoLib2.objects import Anchor, Glyph
+from ufoLib2.objects import Anchor, Glyph, Image
 
 from glyphfill import drawing
 from glyphfill.editors.adapter import (
@@ -19,6 +20,7 @@ from glyphfill.v1 import glyphfill_pb2 as pb
 KEY = RECORD
 FORMAT = 1
 MARK = "public.markColor"
+MAPPING = "com.github.googlei18n.ufo2ft.colorLayerMapping"
 _UNDOS = 8
 
 
@@ -38,6 +40,9 @@ class Result:
     seed: int
     region: str
     references: list[dict[str, str]]  # for each master: code point in hex, to fingerprint
+    region_given: str = ""
+    mapping: Sequence[Any] = ()  # its colour layers, unless the font's own mapping serves
+    image: Image | None = None
 
 
 def record_of(glyph: Glyph) -> dict[str, Any]:
@@ -82,6 +87,8 @@ def fill_glyph(glyph: Glyph | None, name: str, result: Result, master: int = 0) 
     }
     if result.glyph.fault:
         record["fault"] = result.glyph.fault
+    if result.region_given:
+        record["region_given"] = result.region_given
     if glyph is None:
         glyph = Glyph(name, unicodes=[ord(result.char)])
     elif earlier := record_of(glyph):
@@ -94,6 +101,9 @@ def fill_glyph(glyph: Glyph | None, name: str, result: Result, master: int = 0) 
         record["placeholder"] = {"width": glyph.width, "height": glyph.height, "lib": replaced}
     if anchors := _place_anchors(glyph, outline):
         record["anchors"] = anchors
+    _uncolour(glyph)
+    if result.glyph.layers or result.image:
+        record["colour"] = _colour(glyph, result)
     if not len(glyph) or MARK not in glyph.lib or is_our_colour(glyph.lib[MARK]):
         glyph.lib[MARK] = DOUBTFUL_COLOUR if result.glyph.doubtful else MARK_COLOUR
     glyph.clearContours()
@@ -101,6 +111,24 @@ def fill_glyph(glyph: Glyph | None, name: str, result: Result, master: int = 0) 
     _forget(glyph)
     glyph.lib[KEY] = record
     return glyph
+
+
+def _colour(glyph: Glyph, result: Result) -> dict[str, Any]:
+    """Returns what was added. A mapping or an image of the designer's stays."""
+    added: dict[str, Any] = {}
+    if result.mapping and MAPPING not in glyph.lib:
+        added["mapping"] = glyph.lib[MAPPING] = list(map(list, result.mapping))
+    if result.image and not glyph.image:
+        glyph.image, added["image"] = result.image, result.image.fileName
+    return added
+
+
+def _uncolour(glyph: Glyph) -> None:
+    added = record_of(glyph).get("colour", {})
+    if "mapping" in added and glyph.lib.get(MAPPING) == added["mapping"]:
+        del glyph.lib[MAPPING]
+    if "image" in added and glyph.image.fileName == added["image"]:
+        glyph.image = Image()
 
 
 def _forget(glyph: Glyph) -> None:
@@ -140,6 +168,7 @@ def take_back(glyph: Glyph) -> Glyph | None:
     """The placeholder again. None if there was none, and the designer has added nothing."""
     placeholder = record_of(glyph).get("placeholder")
     glyph.anchors = [anchor for anchor in glyph.anchors if not _is_ours(anchor, glyph)]
+    _uncolour(glyph)
     glyph.clearContours()
     glyph.lib.pop(drawing.VERTICAL_ORIGIN, None)
     adopt(glyph)

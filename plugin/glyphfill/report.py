@@ -31,12 +31,15 @@ class Report:
     left_to_draw: str = ""
     dry_run: bool = False
     learned: bool = False  # the model was one that `learn` had adapted to this font
+    # Those that the font has only in another region's form, the most wanted first.
+    components_to_draw: str = ""
 
     def add(self, other: "Report") -> None:
         """Take in the fill of another family. A character is listed once, as its worst outcome."""
         by_doubt = sorted(self.filled + other.filled, key=lambda glyph: glyph.doubtful)
         worst = {glyph.char: glyph for glyph in by_doubt}
         self.filled = list({g.char: worst[g.char] for g in self.filled + other.filled}.values())
+        self.components_to_draw = self.components_to_draw or other.components_to_draw
         self.learned |= other.learned
         self.skipped = list(dict.fromkeys(self.skipped + other.skipped))
         self.left_to_draw = "".join(dict.fromkeys(self.left_to_draw + other.left_to_draw))
@@ -91,6 +94,7 @@ class Learning:
     steps: int
     error_before: float
     error_after: float
+    colour: "Learning | None" = None  # in a font that has coloured references
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from glyphfill import charsets, limits
 from glyphfill.errors import InputError
-from glyphfill.options import Outlines, check_resolution
+from glyphfill.options import Engine, Outlines, check_resolution
 from glyphfill.wanted import characters
+
+AUTO = "auto"
 
 
 @dataclass(frozen=True)
@@ -15,13 +18,15 @@ class Request:
     named: frozenset[str]  # one by one, and not as part of a set
     companions: str
     references: frozenset[str] | None
-    region: str
+    region: str  # AUTO asks to forget one that was given before
     seed: int
     steps: int
     resolution: int
     outlines: Outlines
     dry_run: bool
     editing: bool  # as the contract's `Job` has it
+    engine: Engine
+    content_font: str
 
     @classmethod
     def of(
@@ -37,6 +42,8 @@ class Request:
         outlines: str = "auto",
         dry_run: bool = False,
         editing: bool = False,
+        engine: str = "hfh",
+        content_font: str | Path | None = None,
     ) -> "Request":
         if not 0 <= seed < 2**63:
             raise InputError("The seed must be a whole number from 0 to 2**63 - 1.")
@@ -48,11 +55,17 @@ class Request:
             frozenset(characters(chars, ()) or ()),
             "".join(dict.fromkeys("".join(map(charsets.companions, sets)))),
             None if references is None else frozenset(characters(references, ()) or ()),
-            "" if region is None else charsets.region_named(region),
+            ""
+            if region is None
+            else AUTO
+            if region.strip().lower() == AUTO
+            else charsets.region_named(region),
             seed,
             steps or 0,
             resolution or 0,
             Outlines.named(outlines),
             dry_run,
             editing,
+            Engine.named(engine),
+            str(Path(content_font).expanduser().resolve()) if content_font else "",
         )

@@ -5,6 +5,7 @@ from functools import partial
 
 from ufoLib2.objects import Glyph
 
+from glyphfill.colour.colours import Colours
 from glyphfill.family import Family
 from glyphfill.fonts.store import Glyphs
 from glyphfill.job import Job, OnProgress, by_seed
@@ -15,22 +16,25 @@ from glyphfill.request import Request
 from glyphfill.survey import Slot, Survey
 
 IN_USE = "another glyph uses it as a component"
+_COLOURED = "coloured; remove it, and fill with --colour and another --seed"
 _AT_ONCE = 500
 _SEEDS_TRIED = 4
 
 
-def accept(family: Family, chars: Sequence[str] | None) -> Review:
+def accept(family: Family, chars: Sequence[str] | None, colours: Colours | None = None) -> Review:
     """With no characters named, all but the doubtful."""
     family.look()
     review = Review()
     chosen = _generated(family.survey(), chars, review.skipped)
     if chars is None:
         _leave(chosen, lambda slot: bool(slot.record.get("doubtful")), DOUBTFUL, review.skipped)
-    _change(family, chosen, adopt, review)
+    _change(family, chosen, adopt, review, colours)
     return review
 
 
-def remove(family: Family, ledger: Ledger, chars: Sequence[str] | None) -> Review:
+def remove(
+    family: Family, ledger: Ledger, chars: Sequence[str] | None, colours: Colours | None = None
+) -> Review:
     """A glyph that is named counts as deleted. With no characters named, all go and none does."""
     family.look()
     font, review = family.survey(), Review()
@@ -40,7 +44,7 @@ def remove(family: Family, ledger: Ledger, chars: Sequence[str] | None) -> Revie
     edited = "drawn or edited in one of its masters"
     _leave(chosen, lambda slot: bool(slot.having(State.DRAWN)), edited, review.skipped)
     try:
-        _change(family, chosen, take_back, review)
+        _change(family, chosen, take_back, review, colours)
     finally:
         with ledger.editing() as notes:
             (notes.forget if chars is None else notes.delete)(review.changed)
@@ -55,6 +59,7 @@ def vary(family: Family, ledger: Ledger, request: Request, progress: OnProgress 
         job = Job(family, ledger, request, progress)
         font, chosen = job.font, _generated(job.font, left, report.skipped)
         _leave_bases(chosen, font, report.skipped)
+        _leave(chosen, lambda slot: "colour" in slot.record, _COLOURED, report.skipped)
         for seed, chars in by_seed(font, chosen).items():
             job.draw(chars, (seed + 1) % 2**63)
         family.look(())
@@ -102,7 +107,11 @@ def _leave_bases(chosen: dict[str, Slot], font: Survey, skipped: list[Skipped]) 
 
 
 def _change(
-    family: Family, chosen: dict[str, Slot], how: Callable[[Glyph], Glyph | None], review: Review
+    family: Family,
+    chosen: dict[str, Slot],
+    how: Callable[[Glyph], Glyph | None],
+    review: Review,
+    colours: Colours | None,
 ) -> None:
     def edit(slot: Slot, glyphs: Glyphs) -> bool:
         states = [None if glyph is None else state_of(glyph) for glyph in glyphs]
@@ -123,6 +132,8 @@ def _change(
     for start in range(0, len(chars), _AT_ONCE):
         some = chars[start : start + _AT_ONCE]
         done = family.edit({chosen[char].name: partial(edit, chosen[char]) for char in some})
+        if colours:
+            colours.follow([chosen[char] for char in some if chosen[char].name in done], how)
         for char in some:
             if chosen[char].name in done:
                 review.changed.append(char)

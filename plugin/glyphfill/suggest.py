@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from glyphfill.charsets import script_of
+from glyphfill.charsets import is_square
 from glyphfill.errors import InputError
 from glyphfill.provenance import State
 from glyphfill.report import Suggestion, Suggestions
@@ -14,11 +14,11 @@ def suggest(font: Survey, wanted: list[str] | None, count: int) -> Suggestions:
     """With no characters named, those of the font's empty and generated glyphs are wanted."""
     if wanted is None:
         wanted = sorted(char for char in font.slots if font.state(char) is not State.DRAWN)
-    if not (wanted := list(filter(script_of, wanted))):
+    if not (wanted := list(filter(is_square, wanted))):
         raise InputError(
             "No Han or Hangul characters are wanted. Name them with --charset or --chars."
         )
-    coverage = Coverage(wanted, font.references)
+    coverage = Coverage(wanted, list(filter(is_square, font.references)))
     before = coverage.share
     best = coverage.best_first([char for char in wanted if font.state(char) is not State.DRAWN])
     chosen = [Suggestion(char, round(gain, 5)) for char, gain in islice(best, count)]

@@ -34,6 +34,7 @@ _FAULTS: dict[str | None, str] = {
     "joined": "strokes wrongly joined",
     "clogged": "a clogged counter",
     "misdrawn": "a stroke of the wrong shape",
+    "script": "no drawn glyph of their script to go by",
 }
 _NAMED = 20
 
@@ -75,6 +76,11 @@ def of_fill(report: Report, font: str, seconds: float, command_line: bool = True
     if report.learned:
         lines.append("Drawn with the model that has learned this font.")
     lines += _doubtful(report.filled) + _skipped(report.skipped)
+    if lacking := list(report.components_to_draw):
+        lines.append(
+            f"Components drawn only in another region's form: {_some(lacking, 60)}\n"
+            "They were built from strokes. Draw a character with each, and fill again."
+        )
     if left := list(report.left_to_draw):
         lines.append(f"Yours to draw: {len(left):,} punctuation, kana and symbols: {_some(left)}")
     if not report.filled and not report.skipped:
@@ -114,11 +120,24 @@ def of_suggestions(found: Suggestions) -> str:
 
 
 def of_learning(found: Learning) -> str:
-    change = found.error_after / found.error_before - 1
+    shapes = [
+        _gain("the error", found),
+        "Later fills of this font will use it." if found.kept else "Not better, so not kept.",
+    ]
+    colour = (
+        [_gain("the error in colour", found.colour), "`fill --colour` will use the better."]
+        if found.colour
+        else []
+    )
+    return "\n".join(colour + (shapes if found.held_aside else []))
+
+
+def _gain(what: str, found: Learning) -> str:
+    change = found.error_after / max(found.error_before, 1e-9) - 1
     return (
-        f"After {found.steps:,} steps, the error on {_count(found.held_aside)} held aside went "
-        f"from {found.error_before:.3f} to {found.error_after:.3f} ({change:+.1%}).\n"
-    ) + ("Later fills of this font will use it." if found.kept else "Not better, so not kept.")
+        f"After {found.steps:,} steps, {what} on {_count(found.held_aside)} held aside went "
+        f"from {found.error_before:.3f} to {found.error_after:.3f} ({change:+.1%})."
+    )
 
 
 def of_evaluation(found: Evaluation) -> str:

@@ -22,7 +22,7 @@ class Entry:
     chars: tuple[str, ...]
     state: State
     record: Mapping[str, Any]
-    outline: pb.Drawing  # only of Han and Hangul
+    outline: pb.Drawing  # only of the scripts that glyphfill draws
     plain: bool  # closed cubic contours only, so a glyph with its points can be written
 
     @property
@@ -90,7 +90,7 @@ class Survey:
         return [entry.hash if entry else "" for entry in self.slots[char].entries]
 
     def generated(self) -> dict[str, Slot]:
-        """Each glyph once, by its first Han or Hangul character."""
+        """Each glyph once, by its first character of a script that glyphfill draws."""
         found: dict[str, tuple[str, Slot]] = {}
         for char, slot in sorted(self.slots.items()):
             if slot.record and script_of(char):

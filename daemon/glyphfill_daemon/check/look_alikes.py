@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glyphfill.charsets import Region
 from glyphfill_daemon.check.evidence import ABSENT
+from glyphfill_daemon.structure.content import Forms
 from glyphfill_daemon.structure.raster import Array
 from glyphfill_daemon.structure.registration import Registration, register
 
@@ -13,7 +13,7 @@ _MISFIT_PX = 25  # what a total misfit weighs against bending; chosen on corpus 
 _ODDS = 40
 
 
-def mistaken(char: str, region: Region, weight: int, image: Array, found: Registration) -> float:
+def mistaken(char: str, region: Forms, weight: int, image: Array, found: Registration) -> float:
     """The log odds that the image is one of the character's look-alikes instead."""
     rivals = [_effort(register(each, region, weight, image)) for each in _RIVALS.get(char, "")]
     return _ODDS * float(np.log(_effort(found) / min(rivals))) if rivals else ABSENT

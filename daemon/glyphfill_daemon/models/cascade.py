@@ -11,7 +11,7 @@ from glyphfill_daemon.models.denoiser import Denoiser, Sampling
 from glyphfill_daemon.models.enlarger import TILE_PX, Enlarger, job
 from glyphfill_daemon.structure.raster import CANVAS_PX, Array, enlarge
 
-LEVELS = (2, 1)  # of noise, which each stage assumes of its low-resolution image
+LEVELS = (3, 1)  # of noise, which each stage assumes of its low-resolution image
 _RIM_PX = 6  # a tile sees too little there
 _CORE_PX = TILE_PX - 2 * _RIM_PX
 _RAMP = np.minimum(np.arange(TILE_PX), np.arange(TILE_PX)[::-1]).clip(0.1, 2 * _RIM_PX) ** 2
@@ -61,9 +61,9 @@ class Cascade(Denoiser):
 def _cover(wanted: Array) -> list[Window]:
     """Few tiles whose cores cover a mask: bands across it, and tiles along each band."""
     windows = []
-    for top in _runs(wanted.any(1)):
+    for top in _runs(wanted.max(1)):
         band = wanted[top : top + _CORE_PX]
-        windows += [_window(top, left, len(wanted)) for left in _runs(band.any(0))]
+        windows += [_window(top, left, len(wanted)) for left in _runs(band.max(0))]
     return list({(y.start, x.start): (y, x) for y, x in windows}.values())
 
 

@@ -4,8 +4,14 @@ import os
 from collections.abc import Callable
 from typing import Any
 
+import psutil
 import torch
 from torch import Tensor
+
+
+def cores() -> int:
+    me = psutil.Process()
+    return len(me.cpu_affinity()) if hasattr(me, "cpu_affinity") else psutil.cpu_count() or 1
 
 
 def best_device() -> torch.device:

@@ -1,13 +1,16 @@
 """Advances and the vertical origin of new glyphs, from the references of the same script."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median, median_low, mode
 from typing import NamedTuple
 
 from glyphfill.v1 import glyphfill_pb2 as pb
+from glyphfill_daemon.structure.content import UNITS_PER_PX
+from glyphfill_daemon.structure.frame import Frame
 
 _AGREED = 0.5  # the share of references with one advance that makes a font fixed-pitch
+_HANGUL = 0.92
 
 
 class Spacing(NamedTuple):
@@ -31,6 +34,7 @@ class Metrics:
     right_bearing: float
     vertical_advance: float
     vertical_origin: float | None
+    shift: int = 0
 
     @classmethod
     def of(cls, references: Sequence[Spacing]) -> "Metrics":
@@ -44,6 +48,15 @@ class Metrics:
             median_low(origins) if len(origins) >= _AGREED * len(references) else None,
         )
 
+    def for_hangul(self, frame: Frame) -> "Metrics":
+        """Given those of Han. Hangul is set narrower, as in the content font."""
+        if self.advance is None:
+            return self
+        advance = round(_HANGUL * self.advance)
+        return replace(
+            self, advance=advance, shift=round((advance - self.advance) / 2 + _off_centre(frame))
+        )
+
     def around(self, contours: list[pb.Contour]) -> pb.Drawing:
         fitted = max(round(_right(contours) + self.right_bearing), 0)
         return pb.Drawing(
@@ -52,6 +65,11 @@ class Metrics:
             vertical_advance=self.vertical_advance,
             vertical_origin=self.vertical_origin,
         )
+
+
+def _off_centre(frame: Frame) -> float:
+    """How far left of a Han glyph the content font's Hangul lies, in the font's units."""
+    return (1 - _HANGUL) * 500 / UNITS_PER_PX / frame.to_canvas.xx
 
 
 def _right(contours: Sequence[pb.Contour]) -> float:

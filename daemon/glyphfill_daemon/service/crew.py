@@ -21,6 +21,8 @@ import cv2
 import psutil
 import torch
 
+from glyphfill_daemon.models.hardware import cores
+
 T = TypeVar("T")
 Work = Callable[[list[str]], T]
 InBatches = Callable[[Work[Any], list[str]], Iterator[Any]]
@@ -28,11 +30,6 @@ InBatches = Callable[[Work[Any], list[str]], Iterator[Any]]
 WORTH_HELP = 300  # glyphs: a helper takes some seconds to start
 _HELPER_BYTES = 3 << 30  # of the machine's memory, for each. It uses a third of that.
 _MOST_THREADS = 4  # for one process: more only queue for the interpreter
-
-
-def cores() -> int:
-    me = psutil.Process()
-    return len(me.cpu_affinity()) if hasattr(me, "cpu_affinity") else psutil.cpu_count() or 1
 
 
 def _serve(pipe: Connection) -> None:

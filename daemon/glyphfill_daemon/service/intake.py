@@ -11,10 +11,11 @@ import numpy as np
 from glyphfill import limits
 from glyphfill.charsets import Region, Script, region_named, script_of
 from glyphfill.errors import InputError
-from glyphfill.options import Outlines, check_resolution
+from glyphfill.options import Engine, Outlines, check_resolution
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.outlines.metrics import Spacing
 from glyphfill_daemon.structure import content
+from glyphfill_daemon.structure.content import Beyond
 from glyphfill_daemon.structure.masters import Drawings, interpolates
 from glyphfill_daemon.structure.raster import CUBIC, ON_CURVE, Outline, area
 
@@ -35,6 +36,7 @@ class References:
                 master = self.masters[number]
                 master.outlines[char] = shape
                 master.anchors[char] = {a.name: np.array([a.x, a.y]) for a in drawing.anchors}
+                master.advances[char] = drawing.advance
                 self.spacings[number].append(Spacing.of(drawing))
         first, *others = shapes
         if len(self.drawn(char)) == len(shapes) and all(interpolates(first, o) for o in others):
@@ -64,6 +66,9 @@ class Order:
     region: Region | None
     outlines: Outlines
     references: dict[Script, References]
+    engine: Engine
+    content_font: Beyond | None
+    coloured: list[pb.Reference]
 
 
 def receive(requests: Iterator[pb.FillRequest]) -> Order:
@@ -79,6 +84,8 @@ def receive(requests: Iterator[pb.FillRequest]) -> Order:
     wanted = list(dict.fromkeys(map(_char, job.code_points)))
     region = region_named(job.region) if job.region else None
     outlines = Outlines.named(job.outlines or Outlines.AUTO)
+    engine, coloured = Engine.named(job.engine or Engine.HFH), []
+    content_font = Beyond.at(job.content_font) if job.content_font else None
 
     references: dict[Script, References] = {}
     masters = points = 0
@@ -93,11 +100,14 @@ def receive(requests: Iterator[pb.FillRequest]) -> Order:
         limits.check_font(count, points)
         # A reference is of use only where the content font says which strokes it has.
         script = script_of(char)
-        if script and content.glyph_id(char, Region.SC) and any(map(_has_ink, shapes)):
+        known = script is Script.THAI or content.glyph_id(char, Region.SC)
+        if (request.reference.layers or request.reference.picture) and _has_ink(shapes[0]):
+            coloured.append(request.reference)
+        if script and known and any(map(_has_ink, shapes)):
             references.setdefault(script, References(masters)).add(char, drawings, shapes)
     if not references:
         raise InputError(
-            "None of the font's Han or Hangul glyphs can serve as a reference: they enclose no "
+            "None of the font's glyphs can serve as a reference: they enclose no "
             "ink, or are too rare for the content font. Draw a few common characters."
         )
     for each in job.earlier:
@@ -108,15 +118,17 @@ def receive(requests: Iterator[pb.FillRequest]) -> Order:
         if change.master >= masters or not sound:
             raise InputError(f"The change to {char} must be pairs of numbers, in a master.")
     if masters > 1:
+        if job.colour or coloured:
+            raise InputError("Colour works in a font of one master.")
         if outlines is Outlines.TRACE:
             raise InputError("Traced masters would not interpolate. Leave out --outlines trace.")
         if not any(each.usable for each in references.values()):
             raise InputError(
-                "No Han or Hangul glyph is drawn compatibly in every master. Give a few the same "
+                "No reference glyph is drawn compatibly in every master. Give a few the same "
                 "contours, points and start points in all of them."
             )
         outlines = Outlines.STROKES
-    return Order(job, wanted, region, outlines, references)
+    return Order(job, wanted, region, outlines, references, engine, content_font, coloured)
 
 
 def _char(code: int) -> str:

@@ -60,12 +60,15 @@ class LearnedStyles:
             shutil.rmtree(folder)
         return bool(found)
 
-    def keep(self, font: Collection[References], model: Any) -> None:
-        """In place of any that the font had."""
+    def keep(self, font: Collection[References], model: Any, part: str = "") -> None:
+        """In place of that part of what the font had. The other parts stay."""
         drawn = [(char, references) for references in font for char in sorted(references.usable)]
         some = Random(0).sample(drawn, min(len(drawn), _PROBES))
         about = {"format": FORMAT, "probes": {char: _probe(each, char) for char, each in some}}
         with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as staging:
-            model.save_pretrained(staged := Path(staging, "model"))
+            staged = Path(staging, "model")
+            if earlier := self.find(font):
+                shutil.copytree(earlier, staged)
+            model.save_pretrained(staged / part)
             (staged / _ABOUT).write_text(json.dumps(about))
             self.forget(font, but=staged.rename(self.folder / uuid.uuid4().hex))

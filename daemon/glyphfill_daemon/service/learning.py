@@ -6,36 +6,37 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
+from typing import Any
 
 import numpy as np
-import torch
 
-from glyphfill.charsets import Region
 from glyphfill.errors import InputError
-from glyphfill.options import Outlines
+from glyphfill.options import Engine, Outlines
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon import engine
 from glyphfill_daemon.attempt import Manner
 from glyphfill_daemon.kit import Kit
-from glyphfill_daemon.models.hfh import HFHFont
+from glyphfill_daemon.outfit import PARTS
 from glyphfill_daemon.outlines.metrics import Metrics
-from glyphfill_daemon.service.crew import InBatches, cores
+from glyphfill_daemon.service.crew import InBatches
 from glyphfill_daemon.service.intake import References, outline_of
 from glyphfill_daemon.service.learned import LearnedStyles
-from glyphfill_daemon.service.results import progress, result
+from glyphfill_daemon.service.results import learning, result
 from glyphfill_daemon.structure import content
+from glyphfill_daemon.structure.content import Forms
 from glyphfill_daemon.structure.raster import shrink
-from glyphfill_daemon.training.adapting import Adapter, examples
+from glyphfill_daemon.training.adapting import adapt, adapter, examples
 from glyphfill_daemon.training.episodes import episode
 
 FEWEST = 20
 _ASIDE, _LEAST_ASIDE, _MOST_ASIDE = 0.1, 6, 64
 _PREPARING = 0.25  # of the time
 _PLANS = 4  # for each glyph
+_MOST_LARGE = 600  # examples for CCFont, of 0.6 MB each
 _BETTER = 0.995
 
 
-def held_aside(references: References, region: Region) -> list[str]:
+def held_aside(references: References, region: Forms) -> list[str]:
     """None where a script has too few references to learn from."""
     chars = [char for char in sorted(references.usable) if content.glyph_id(char, region)]
     count = min(max(round(_ASIDE * len(chars)), _LEAST_ASIDE), _MOST_ASIDE)
@@ -49,11 +50,13 @@ class Lesson:
     kit: Kit
     references: References
     aside: list[str]
+    engine: Engine
 
     def exam(self, kit: Kit, chars: list[str]) -> list[tuple[float, bool]]:
         """Each finished glyph's error, and whether it is doubtful."""
         metrics = [Metrics.of(spacings) for spacings in self.references.spacings]
-        manner = Manner(outlines=Outlines.STROKES if len(metrics) > 1 else Outlines.AUTO)
+        outlines = Outlines.STROKES if len(metrics) > 1 else Outlines.AUTO
+        manner = Manner(outlines=outlines, engine=self.engine)
         to_canvas, marks = kit.style.frame.to_canvas, []
         for glyph in engine.draw(kit, chars, manner):
             made = result(glyph, metrics).glyph
@@ -63,8 +66,12 @@ class Lesson:
             marks.append((float(np.sqrt(np.mean(shrink(true) ** 2))), made.doubtful))
         return marks
 
-    def kit_with(self, model: HFHFont) -> Kit:
-        kit, sampler = copy(self.kit), copy(self.kit.models.sampler)
+    def kit_with(self, model: Any) -> Kit:
+        kit, models = copy(self.kit), self.kit.models
+        sampler, composer = copy(models.sampler), copy(models.composer)
+        if self.engine is Engine.CCFONT:
+            composer.model, kit.models = model, replace(kit.models, composer=composer)
+            return kit
         sampler.model, sampler.student = model, None
         kit.models = replace(kit.models, sampler=sampler)
         kit.tokens = {
@@ -79,13 +86,8 @@ def learn(
 ) -> Iterator[pb.FillEvent]:
     if not lessons:
         raise InputError(f"Learning needs {FEWEST} glyphs of one script. Draw some more first.")
-    began = time.monotonic()
-
-    def tick() -> pb.FillEvent:
-        total = max(round(deadline - began), 1)
-        return progress(
-            pb.Progress.STAGE_LEARNING, min(round(time.monotonic() - began), total), total
-        )
+    began, models = time.monotonic(), lessons[0].kit.models
+    tick, large = partial(learning, began, deadline), lessons[0].engine is Engine.CCFONT
 
     def examine(kits: Sequence[Kit]) -> tuple[float, int]:
         batches = (
@@ -105,28 +107,27 @@ def learn(
             list(style.references),
         )
         Random(0).shuffle(chars)
-        plans = (in_batches(partial(examples, style, outlines, n), chars) for n in range(_PLANS))
+        plans = (
+            in_batches(partial(examples, style, outlines, large, n), chars) for n in range(_PLANS)
+        )
         for some in (some for each in plans for some in each):
             made += some
             yield tick()
-            if time.monotonic() > until:
+            if time.monotonic() > until or (large and len(made) > _MOST_LARGE):
                 break
         episodes.append(episode(style.references.values(), made))
 
-    adapter, threads = Adapter(lessons[0].kit.models.sampler.model), torch.get_num_threads()
-    # Threads that must share a core run many times slower, and the designer may need one.
-    torch.set_num_threads(min(max(cores() - 1, 1), 8))
-    try:
-        yield from (tick() for _ in adapter.adapt(episodes, last_step))
-    finally:
-        torch.set_num_threads(threads)
-    model = adapter.model.eval().half().float()  # as it will be stored
+    trainer, data = adapter((models.composer if large else models.sampler).model, episodes)
+    glyphs = sum(len(each["references"]) for each in episodes)
+    yield from (tick() for _ in adapt(trainer, data, glyphs, last_step))
+    model = trainer.model.eval().half().float()  # as it will be stored
     after, doubts = examine([lesson.kit_with(model) for lesson in lessons])
     aside = sum(len(lesson.aside) for lesson in lessons)
     if kept := after < _BETTER * before and doubts <= doubted + aside // 32:
-        styles.keep([lesson.references for lesson in lessons], model.half())
+        font = [lesson.references for lesson in lessons]
+        styles.keep(font, model.half(), PARTS[lessons[0].engine])
     yield pb.FillEvent(
         learned=pb.Learned(
-            kept=kept, held_aside=aside, steps=adapter.step, error_before=before, error_after=after
+            kept=kept, held_aside=aside, steps=trainer.step, error_before=before, error_after=after
         )
     )

@@ -1,7 +1,9 @@
 """The events of a fill."""
 
+import time
+
 from glyphfill.v1 import glyphfill_pb2 as pb
-from glyphfill_daemon.engine import DOUBTFUL_BELOW, Drawn, Glyph
+from glyphfill_daemon.glyph import DOUBTFUL_BELOW, Drawn, Glyph
 from glyphfill_daemon.outlines.grid import Point
 from glyphfill_daemon.outlines.metrics import Metrics
 
@@ -12,6 +14,11 @@ def skip(char: str, reason: str) -> pb.FillEvent:
 
 def progress(stage: pb.Progress.Stage.ValueType, done: int, total: int) -> pb.FillEvent:
     return pb.FillEvent(progress=pb.Progress(stage=stage, done=done, total=total))
+
+
+def learning(began: float, deadline: float) -> pb.FillEvent:
+    total = max(round(deadline - began), 1)
+    return progress(pb.Progress.STAGE_LEARNING, min(round(time.monotonic() - began), total), total)
 
 
 def result(glyph: Glyph, metrics: list[Metrics]) -> pb.FillEvent:
@@ -25,7 +32,7 @@ def result(glyph: Glyph, metrics: list[Metrics]) -> pb.FillEvent:
             doubtful=glyph.confidence < DOUBTFUL_BELOW,
             references=map(ord, glyph.references),
             sources=map(ord, glyph.sources),
-            fault="" if glyph.fault is None else glyph.fault.name.lower(),
+            fault=glyph.fault,
         )
     )
 
@@ -33,14 +40,17 @@ def result(glyph: Glyph, metrics: list[Metrics]) -> pb.FillEvent:
 def _drawing(drawn: Drawn | None, metrics: Metrics) -> pb.Drawing:
     if drawn is None:
         return pb.Drawing()
-    drawing = metrics.around([_contour(points) for points in drawn.contours])
-    drawing.anchors.extend(pb.Anchor(name=n, x=at[0], y=at[1]) for n, at in drawn.anchors.items())
+    drawing = metrics.around([contour(points, metrics.shift) for points in drawn.contours])
+    if drawn.advance is not None:
+        drawing.advance = drawn.advance
+    for name, (x, y) in drawn.anchors.items():
+        drawing.anchors.add(name=name, x=x + metrics.shift, y=y)
     return drawing
 
 
-def _contour(points: list[Point]) -> pb.Contour:
+def contour(points: list[Point], shift: int = 0) -> pb.Contour:
     on_curve = (pb.POINT_TYPE_CORNER, pb.POINT_TYPE_SMOOTH)
     return pb.Contour(
-        coordinates=[value for point in points for value in (point.x, point.y)],
+        coordinates=[value for point in points for value in (point.x + shift, point.y)],
         types=[on_curve[p.smooth] if p.on_curve else pb.POINT_TYPE_HANDLE for p in points],
     )

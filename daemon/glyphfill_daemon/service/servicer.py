@@ -74,8 +74,8 @@ class Servicer(GlyphfillServicer):
         )
         if self.studio.done() and not self.studio.exception():
             studio = self.studio.result()
-            reply.model, reply.device = studio.models.version, str(studio.device)
-            reply.warm_styles = len(studio.styles.items)
+            reply.model, reply.device = studio.models.version(), str(studio.device)
+            reply.warm_styles = len(studio.kits.styles.items)
         return reply
 
     def Stop(self, request: pb.StopRequest, context: Any) -> pb.StopReply:

@@ -4,6 +4,7 @@ import threading
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from glyphfill.charsets import Region
 from glyphfill_daemon.kit import Kit, Studied
 
 T = TypeVar("T")
@@ -24,6 +25,7 @@ class Warm:
     digests: Digests  # of the kit's references
     basis: Digests  # of the font when its frames were measured
     exact: bool  # a cold daemon would prepare the same
+    drawn_for: Region | None
 
     def unchanged(self, now: Digests) -> dict[str, Studied]:
         return {c: self.kit.studied[c] for c, d in self.digests.items() if now.get(c) == d}

@@ -45,6 +45,9 @@ def rule(name: str) -> Rule | None:
     """How a component splits in two. A run with no name of its own is named by its formula."""
     if len(name) == 1 and "가" <= name <= "힣":
         return _hangul_rule(ord(name))
+    if len(name) == 1 and "ぁ" <= name <= "ヾ":
+        kana, *voicing = list(unicodedata.normalize("NFD", name))
+        return Rule("sbl", kana, chr(ord(voicing[0]) + 2)) if voicing else None
     name = unicodedata.normalize("NFC", name)  # a compatibility ideograph is built like its twin
     layout, names = _parse(name if "(" in name else _table().get(name, "c()"))
     if layout in _REPEATS:

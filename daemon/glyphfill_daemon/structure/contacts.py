@@ -9,8 +9,9 @@ import numpy as np
 from scipy.linalg import solve
 from scipy.spatial.distance import cdist
 
-from glyphfill.charsets import Region, Script, script_of
+from glyphfill.charsets import Script, script_of
 from glyphfill_daemon.structure import content
+from glyphfill_daemon.structure.content import Forms
 from glyphfill_daemon.structure.draft import Draft, Tie
 from glyphfill_daemon.structure.parts import Part
 from glyphfill_daemon.structure.raster import CANVAS_PX, Array
@@ -23,7 +24,7 @@ FIRMNESS = 2.0
 ROUNDS = 3
 
 
-def ties(parts: Sequence[Part], region: Region, weight: int = content.REGULAR) -> list[Tie]:
+def ties(parts: Sequence[Part], region: Forms, weight: int = content.REGULAR) -> list[Tie]:
     strokes = content.strokes(parts[0].char, region, weight)
     points = [strokes.points[np.isin(strokes.labels, part.members)] for part in parts]
     # Whether two jamo touch is a matter of style, but whether two Han strokes do is spelling.

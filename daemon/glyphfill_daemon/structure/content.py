@@ -2,9 +2,10 @@
 
 import os
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 import freetype
 import numpy as np
@@ -12,8 +13,8 @@ from fontTools.misc.transform import Transform
 
 from glyphfill.charsets import Region
 from glyphfill.errors import InputError
-from glyphfill_daemon.structure.edge import Segments, bezier
-from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline, area, resample
+from glyphfill_daemon.structure.edge import Segments, bezier, reordered, wound_outward
+from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline, area, as_cubics, resample
 
 UNITS_PER_PX = 4.5  # of 1000 per em: the canvas is 1.15 em wide, for strokes that swing out
 TO_CANVAS = Transform().translate(CANVAS_PX / 2, CANVAS_PX / 2).scale(1 / UNITS_PER_PX)
@@ -24,6 +25,50 @@ SPACING_PX = 3.0
 _FACES = (Region.JP, Region.KR, Region.SC, Region.TC, Region.HK)
 _LOCK = threading.Lock()  # a FreeType face has one glyph slot and one weight
 _BEZIER = bezier(np.linspace(0, 1, 4, endpoint=False))
+
+
+@dataclass(frozen=True)
+class Beyond:
+    """A font that the user names, for the characters that the content font lacks."""
+
+    path: str
+    changed_ns: int
+    region: Region = Region.SC
+
+    @classmethod
+    def at(cls, path: str) -> "Beyond":
+        try:
+            found = cls(path, Path(path).stat().st_mtime_ns)
+            _named(found)
+        except (OSError, ValueError, freetype.FT_Exception) as error:
+            raise InputError(
+                f"Cannot open the content font {path}. Name a .ttf, .otf or .ttc that has the "
+                "characters."
+            ) from error
+        return found
+
+    def after(self, region: Region) -> "Beyond":
+        return replace(self, region=region)
+
+
+Forms = Region | Beyond  # where content glyphs come from
+
+
+@lru_cache(4)
+def _named(font: Beyond) -> freetype.Face:
+    return freetype.Face(font.path)
+
+
+def _beyond(char: str, font: Beyond) -> Outline | None:
+    """Fonts differ in where the em lies, but a rare character always fills it."""
+    with _LOCK:
+        found = Outline.of_char(face := _named(font), char)
+    if found is None or len(found.tags) < 3:
+        return None
+    found, scale = as_cubics(found), 1000 / face.units_per_EM / UNITS_PER_PX
+    shift = CANVAS_PX / 2 - scale * (found.points.min(0) + found.points.max(0)) / 2
+    found = found.moved(Transform(scale, 0, 0, scale, *shift.tolist()))
+    return reordered(found, wound_outward(found))
 
 
 @cache
@@ -40,14 +85,19 @@ def _face(region: Region) -> freetype.Face:
         ) from error
 
 
-def glyph_id(char: str, region: Region) -> int:
+def glyph_id(char: str, region: Forms) -> int:
     """0 where the content font lacks the character. Regions that share a form share its id."""
+    if isinstance(region, Beyond):
+        return glyph_id(char, region.region) or -bool(_beyond(char, region))
     with _LOCK:
         return int(_face(region).get_char_index(ord(char)))
 
 
-def outline(char: str, region: Region, weight: int = REGULAR) -> Outline:
+def outline(char: str, region: Forms, weight: int = REGULAR) -> Outline:
     """The content glyph on the canvas."""
+    if isinstance(region, Beyond):
+        found = None if glyph_id(char, region.region) else _beyond(char, region)
+        return found or outline(char, region.region, weight)
     with _LOCK:
         face = _face(region)
         face.set_var_design_coords([weight])
@@ -57,7 +107,7 @@ def outline(char: str, region: Region, weight: int = REGULAR) -> Outline:
     return found.moved(TO_CANVAS)
 
 
-def some_strokes(char: str, region: Region, weight: int, members: tuple[int, ...]) -> Outline:
+def some_strokes(char: str, region: Forms, weight: int, members: tuple[int, ...]) -> Outline:
     whole = outline(char, region, weight)
     kept, sizes = np.isin(_owners(char, region), members), np.diff(whole.ends, prepend=-1)
     points = np.repeat(kept, sizes)
@@ -113,19 +163,19 @@ def thickness(measures: Array, members: tuple[int, ...]) -> float:
 
 
 def strokes(
-    char: str, region: Region, weight: int = REGULAR, spacing_px: float = SPACING_PX
+    char: str, region: Forms, weight: int = REGULAR, spacing_px: float = SPACING_PX
 ) -> Strokes:
     """Strokes are numbered alike at every weight."""
     polygons = _flatten(outline(char, region, weight))
     return Strokes([resample(polygon, spacing_px) for polygon in polygons], _owners(char, region))
 
 
-def stroke_count(char: str, region: Region) -> int:
+def stroke_count(char: str, region: Forms) -> int:
     return int(_owners(char, region).max()) + 1 if glyph_id(char, region) else 0
 
 
 @lru_cache(1 << 14)
-def _owners(char: str, region: Region) -> Array:
+def _owners(char: str, region: Forms) -> Array:
     polygons = _flatten(outline(char, region))
     areas = np.array([area(polygon) for polygon in polygons])
     low, high = (np.array([pick(p, axis=0) for p in polygons]) for pick in (np.min, np.max))

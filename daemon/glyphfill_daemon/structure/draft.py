@@ -155,6 +155,10 @@ class Draft:
 
     def render(self) -> tuple[Array, Array]:
         """The ink, and the ink weighted by how doubtful its piece is."""
+        return self._rendered
+
+    @cached_property
+    def _rendered(self) -> tuple[Array, Array]:
         ink, doubt = np.zeros((2, CANVAS_PX, CANVAS_PX), np.float32)
         for piece in self.pieces:
             image = piece.image(self.stems_px)

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from fontTools.misc.transform import Transform
 
-from glyphfill.charsets import Region
 from glyphfill_daemon.structure import content
+from glyphfill_daemon.structure.content import Forms
 from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline, edge_points
 
 _SAMPLE = 64
@@ -33,7 +33,7 @@ class Frame:
         return stems / stems.mean()
 
     @classmethod
-    def measure(cls, outlines: Mapping[str, Outline], region: Region) -> "Frame":
+    def measure(cls, outlines: Mapping[str, Outline], region: Forms) -> "Frame":
         sample = sorted(outlines)[:: math.ceil(len(outlines) / _SAMPLE)]
         drawn = [outlines[char] for char in sample]
         models = [content.outline(char, region) for char in sample]
@@ -103,7 +103,7 @@ def thickness_of(images: list[Array]) -> float:
     return 2 * sum(float(image.sum()) for image in images) / max(edges, 1)
 
 
-def _weight(images: list[Array], chars: list[str], region: Region) -> int:
+def _weight(images: list[Array], chars: list[str], region: Forms) -> int:
     weights = (100, 400, 900)
     scale = [thickness_of([content.outline(c, region, w).render() for c in chars]) for w in weights]
     return 25 * round(float(np.interp(thickness_of(images), scale, weights)) / 25)

@@ -1,7 +1,7 @@
 """The masters of a family. One leads, and the others draw its plan with their own contours."""
 
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -27,10 +27,10 @@ class Drawings:
 
     outlines: dict[str, Outline] = field(default_factory=dict)
     anchors: dict[str, Anchors] = field(default_factory=dict)
+    advances: dict[str, float] = field(default_factory=dict)
 
     def only(self, chars: list[str]) -> "Drawings":
-        have = [char for char in chars if char in self.outlines]
-        return Drawings({c: self.outlines[c] for c in have}, {c: self.anchors[c] for c in have})
+        return Drawings(*({c: each[c] for c in chars if c in each} for each in vars(self).values()))
 
 
 def same_points(a: Outline, b: Outline) -> bool:
@@ -54,9 +54,7 @@ def interpolates(a: Outline, b: Outline) -> bool:
 class Master:
     def __init__(self, drawings: Drawings, frame: Frame, lead: Style) -> None:
         self.drawings, self.frame, self.lead = drawings, frame, lead
-        self._strokes = lru_cache(512)(
-            lambda char, weight: content.strokes(char, lead.region, weight, 6)
-        )
+        self._strokes = lru_cache(512)(partial(content.strokes, spacing_px=6))
         self._elastic = lru_cache(1024)(self._lift)
 
     def outline(self, char: str) -> Outline:
@@ -79,11 +77,11 @@ class Master:
         moved = replace(draft, pieces=pieces, ties=kept, stems_px=self.frame.stems_px)
         return mend_contacts(moved)
 
-    def _change(self, part: Part) -> Array:
+    def _change(self, part: Part, region: content.Forms) -> Array:
         """How the content font moves, sizes and weighs a part, from the lead's weight to ours."""
         found = []
         for frame in (self.lead.frame, self.frame):
-            strokes = self._strokes(part.char, frame.weight)
+            strokes = self._strokes(part.char, region, frame.weight)
             centre, size = box(strokes.points[np.isin(strokes.labels, part.members)])
             stem = content.thickness(strokes.measures, part.members)
             found.append([centre, np.log(size), np.log([stem, stem])])
@@ -94,7 +92,8 @@ class Master:
             piece = replace(piece, elastic=self._elastic(piece.source))
         # A jamo comes from the same kind of syllable, so the designer has adjusted it already.
         if piece.source and script_of(target.char) is Script.HAN:
-            old, new = self._change(piece.source), self._change(target)
+            old = self._change(piece.source, self.lead.references[piece.source.char].region)
+            new = self._change(target, self.lead.region)
             scale, weight = np.exp(new - old)[1:] * (piece.scale, piece.weight)
             centre = piece.centre + new[0] - scale * old[0]
             return replace(piece, centre=centre, scale=scale, weight=weight)

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from glyphfill.charsets import Region
 from glyphfill_daemon.structure import content
 from glyphfill_daemon.structure.components import Rule, rule
+from glyphfill_daemon.structure.content import Forms
 from glyphfill_daemon.structure.raster import Array
 
 MIN_SIDE_PX = 32  # no box is thinner, so a lone stroke is never stretched across its width
@@ -53,7 +53,7 @@ def stray_px(source: Part, target: Part) -> float:
 
 
 @lru_cache(8192)
-def tree(char: str, region: Region) -> Part:
+def tree(char: str, region: Forms) -> Part:
     splitter = _Splitter(char, region)
     return splitter.grow(splitter.whole(), char)
 
@@ -65,7 +65,7 @@ def box(points: Array) -> tuple[Array, Array]:
 
 
 @lru_cache(8192)
-def _model(name: str, region: Region) -> Part | None:
+def _model(name: str, region: Forms) -> Part | None:
     """A component as the content font draws it alone."""
     if len(name) != 1 or not content.glyph_id(name, region):
         return None
@@ -84,7 +84,7 @@ def _hosts(strokes: content.Strokes) -> Array:
 
 
 class _Splitter:
-    def __init__(self, char: str, region: Region) -> None:
+    def __init__(self, char: str, region: Forms) -> None:
         self.char, self.region = char, region
         strokes = content.strokes(char, region, _WEIGHT)
         turn = np.arctan2(*strokes.normals.T) / np.pi * _DIRECTIONS

@@ -41,6 +41,7 @@ VOTE_SPREAD = 0.08  # a rival that costs this much more has 1/e of the vote
 CORRECTED = 0.8  # taken off, where the size and place are within these of the corrected part's
 LIKE_SIZE, LIKE_PLACE_PX = 0.45, 40
 BORROW = 1.25  # past this, the content font's own stroke is the better draft
+_NEVER = 100
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,8 @@ class Step:
     voters: tuple[tuple[Part, float], ...] = ()
 
 
-def _is_hangul(part: Part) -> bool:
-    return script_of(part.char) is Script.HANGUL
+def _is_hangul(*parts: Part) -> bool:
+    return all(script_of(part.char) is Script.HANGUL for part in parts)
 
 
 def _stands_for(part: Part, node: Part) -> bool:
@@ -106,6 +107,8 @@ class Planner:
         self.severed = SEVERED * np.sqrt(severed)
         self.rows = {part: row for row, part in enumerate(self.parts)}
         self.unhandy = _unhandy(references)
+        self.barred = frozenset(part for each in references for part in each.foreign)
+        self.severed += _NEVER * np.array([part in self.barred for part in self.parts], np.float32)
 
     def plan(
         self,
@@ -118,7 +121,7 @@ class Planner:
         """A reference is never planned from itself. Seeds other than 0 vary the plan a little."""
         nodes = target.walk()
         costs = self._costs(nodes)
-        costs[:, self.chars == ord(target.char)] += 100
+        costs[:, self.chars == ord(target.char)] += _NEVER
         costs[:, [self.rows[part] for part in avoid]] += BORROW
         if outlines is not Outlines.TRACE:
             costs += self.unhandy
@@ -132,7 +135,9 @@ class Planner:
         single = {node: self._step(node, row) for node, row in zip(nodes, costs, strict=True)}
 
         # Being from another kind of syllable does not make a stroke worse than the content font's.
-        limit = BORROW + (OTHER_VOWEL + OTHER_FINAL + OTHER_JAMO) * _is_hangul(target)
+        limit = BORROW + (OTHER_VOWEL + OTHER_FINAL + OTHER_JAMO) * _is_hangul(
+            target, self.parts[0]
+        )
 
         def best(node: Part) -> tuple[float, list[Step]]:
             step = single[node]
@@ -175,7 +180,7 @@ class Planner:
         buried = np.array([node.buried for node in nodes], np.float32)
         tips = buried @ (1 - self.buried).T + (1 - buried) @ self.buried.T
         costs += OTHER_TIP * tips / self.counts
-        if hangul := _is_hangul(nodes[0]):
+        if hangul := _is_hangul(nodes[0], self.parts[0]):
             # A jamo is drawn to suit the syllable's vowel, and whether it has a final.
             (vowels, finals), (vowel, final) = map(
                 vowel_and_final, (self.chars, ord(nodes[0].char))

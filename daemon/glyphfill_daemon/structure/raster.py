@@ -84,6 +84,25 @@ class Outline:
         return image / np.float32(255)
 
 
+def as_cubics(shape: Outline) -> Outline:
+    """TrueType's splines, with their implied points, as the cubics that clients send."""
+    if not (off := shape.tags == QUADRATIC).any():
+        return shape
+    sizes, here = np.diff(shape.ends, prepend=-1), shape.points
+    first, size = np.repeat(shape.ends - sizes + 1, sizes), np.repeat(sizes, sizes)
+    before, after = (first + (np.arange(len(off)) - first + step) % size for step in (-1, 1))
+    start, end = (
+        np.where(off[other, None], (here + here[other]) / 2, here[other])
+        for other in (before, after)
+    )
+    # Each control point becomes its segment's start and two handles.
+    nodes = np.where(off[:, None], start, here)
+    points = np.stack([nodes, (start + 2 * here) / 3, (end + 2 * here) / 3], 1)
+    kept = np.stack([off | ~off[after], off, off], 1)
+    tags = np.broadcast_to(np.array([ON_CURVE, CUBIC, CUBIC], np.uint8), kept.shape)
+    return Outline(points[kept], tags[kept], kept.sum(1).cumsum()[shape.ends] - 1)
+
+
 def transform(points: Array, by: Transform) -> Array:
     matrix = np.array(by, points.dtype).reshape(3, 2)
     return points @ matrix[:2] + matrix[2]

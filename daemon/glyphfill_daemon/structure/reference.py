@@ -7,16 +7,19 @@ import cv2
 import numpy as np
 
 from glyphfill.charsets import Region
-from glyphfill_daemon.structure.content import Strokes
+from glyphfill_daemon.structure.content import Forms, Strokes, glyph_id
 from glyphfill_daemon.structure.contours import Contours
 from glyphfill_daemon.structure.frame import Frame
 from glyphfill_daemon.structure.parts import Part, box, tree
 from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline, fill_polygons, to_bytes
+from glyphfill_daemon.structure.region import standard_set
+from glyphfill_daemon.structure.regional import foreign
 from glyphfill_daemon.structure.registration import Registration, register
 
 _ONE_OWNER = 0.9  # a blot of ink that is this much one part's is all that part's
 _LIES_ON = 0.3
 _CRUMB_PX = 40
+_CLEARLY = 0.3  # in misfit
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +29,32 @@ class Reference:
     found: Registration
     joins: Array  # per pair of strokes: whether their ink meets
     contours: Contours
+    region: Forms  # whose form it has
+    foreign: frozenset[Part]  # its parts that have another form in the region that is wanted
 
     @classmethod
-    def prepare(cls, char: str, outline: Outline, frame: Frame, region: Region) -> "Reference":
+    def prepare(
+        cls,
+        char: str,
+        outline: Outline,
+        frame: Frame,
+        region: Forms,
+        drawn_for: Region | None = None,
+    ) -> "Reference":
+        """In a font that is `drawn_for` another region, a glyph may have either's form."""
         outline = outline.moved(frame.to_canvas)
         image = outline.render()
-        found = register(char, region, frame.weight, image)
+        found, own, barred = register(char, region, frame.weight, image), region, frozenset[Part]()
+        parts = tree(char, region)
+        if drawn_for and glyph_id(char, drawn_for) not in (0, glyph_id(char, region)):
+            usual = register(char, drawn_for, frame.weight, image)
+            # A character that the font's region has no use for was drawn for the new one.
+            lead = _CLEARLY if char in standard_set(drawn_for) else 0
+            if usual.misfit.sum() < found.misfit.sum() + lead:
+                found, own, wanted, parts = usual, drawn_for, parts, tree(char, drawn_for)
+                barred = foreign(parts, wanted)
         joins, contours = _joins(image, found.bent), Contours.of(outline, image, found.bent)
-        return cls(tree(char, region), to_bytes(image), found, joins, contours)
+        return cls(parts, to_bytes(image), found, joins, contours, own, barred)
 
     @property
     def strokes(self) -> Strokes:

@@ -12,9 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from glyphfill.charsets import Region
 from glyphfill_daemon.structure import content
-from glyphfill_daemon.structure.content import Strokes
+from glyphfill_daemon.structure.content import Forms, Strokes
 from glyphfill_daemon.structure.parts import tree
 from glyphfill_daemon.structure.raster import CANVAS_PX, Array, edge_points
 
@@ -33,7 +32,7 @@ class Registration:
     misfit: Array  # per stroke: 0 where the drawing has just that stroke, 1 where nothing fits
 
 
-def register(char: str, region: Region, weight: int, image: Array) -> Registration:
+def register(char: str, region: Forms, weight: int, image: Array) -> Registration:
     strokes = content.strokes(char, region, weight, _SPACING_PX)
     start, normals, labels = strokes.points, strokes.normals, strokes.labels
     edge, edge_normals = edge_points(image, 3)
@@ -110,7 +109,7 @@ def _match(exponent: Array, density: float) -> Array:
     return affinity * rows[:, None] * columns
 
 
-def _prior(strokes: Strokes, char: str, region: Region) -> Array:
+def _prior(strokes: Strokes, char: str, region: Forms) -> Array:
     """Covariance of the points' movements, in square pixels."""
     shared = np.zeros((len(strokes), len(strokes)), np.float32)
     for part in tree(char, region).walk()[1:]:

@@ -7,11 +7,11 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from glyphfill.charsets import Region, Script, script_of
+from glyphfill.charsets import Script, script_of
 from glyphfill.options import Outlines
 from glyphfill_daemon.structure import content
 from glyphfill_daemon.structure.contacts import ties
-from glyphfill_daemon.structure.content import Strokes
+from glyphfill_daemon.structure.content import Forms, Strokes
 from glyphfill_daemon.structure.cutting import Cutting
 from glyphfill_daemon.structure.draft import Draft, Piece, embolden
 from glyphfill_daemon.structure.elastic import Elastic
@@ -31,7 +31,7 @@ _LEAST_INK = 0.2  # of what the content font has for the same strokes
 
 
 class Style:
-    def __init__(self, references: Iterable[Reference], frame: Frame, region: Region) -> None:
+    def __init__(self, references: Iterable[Reference], frame: Frame, region: Forms) -> None:
         self.frame, self.region = frame, region
         self.references = {reference.parts.char: reference for reference in references}
         self.planner = Planner(list(self.references.values()))

@@ -32,7 +32,7 @@ def conditioned(model: HFHFont, batch: Batch) -> Condition:
 
 
 class DenoiseTrainer(Trainer[Batches]):
-    LOSSES = ("layout", "finish")
+    LOSSES: tuple[str, ...] = ("layout", "finish")
 
     def _build(self) -> HFHFont:
         preset = self.preset

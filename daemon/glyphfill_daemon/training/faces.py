@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import freetype
-import numpy as np
 
-from glyphfill.charsets import Script, script_of
+from glyphfill.charsets import SQUARE, Script, script_of
 from glyphfill.errors import InputError
-from glyphfill_daemon.structure.raster import CUBIC, ON_CURVE, QUADRATIC, Outline
+from glyphfill_daemon.structure.raster import Outline, as_cubics
 from glyphfill_daemon.training.corpus import SLICES
 
 FEWEST_GLYPHS = 100
@@ -43,26 +42,7 @@ class Face:
     def outlines(self, chars: list[str]) -> dict[str, Outline]:
         """Of those that have ink: many fonts map code points to blank glyphs."""
         found = {char: Outline.of_char(self._faces[char], char) for char in chars}
-        return {c: _cubic(shape) for c, shape in found.items() if shape and len(shape.tags) > 2}
-
-
-def _cubic(shape: Outline) -> Outline:
-    """TrueType's splines, with their implied points, as the cubics that clients send."""
-    if not (off := shape.tags == QUADRATIC).any():
-        return shape
-    sizes, here = np.diff(shape.ends, prepend=-1), shape.points
-    first, size = np.repeat(shape.ends - sizes + 1, sizes), np.repeat(sizes, sizes)
-    before, after = (first + (np.arange(len(off)) - first + step) % size for step in (-1, 1))
-    start, end = (
-        np.where(off[other, None], (here + here[other]) / 2, here[other])
-        for other in (before, after)
-    )
-    # Each control point becomes its segment's start and two handles.
-    nodes = np.where(off[:, None], start, here)
-    points = np.stack([nodes, (start + 2 * here) / 3, (end + 2 * here) / 3], 1)
-    kept = np.stack([off | ~off[after], off, off], 1)
-    tags = np.broadcast_to(np.array([ON_CURVE, CUBIC, CUBIC], np.uint8), kept.shape)
-    return Outline(points[kept], tags[kept], kept.sum(1).cumsum()[shape.ends] - 1)
+        return {c: as_cubics(shape) for c, shape in found.items() if shape and len(shape.tags) > 2}
 
 
 @dataclass(frozen=True)
@@ -85,7 +65,7 @@ def lineages(folder: Path, leave_out: frozenset[str] = frozenset()) -> list[Line
         except freetype.FT_Exception as error:
             log.warning("Left out %s: %s", path, error)
             continue
-        for script in Script:
+        for script in SQUARE:
             if face.has(script):
                 found[name, script].append(path)
     if not found:

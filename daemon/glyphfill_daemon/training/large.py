@@ -1,6 +1,8 @@
 """An example's planes at 256 px and beyond, for super-resolution and CCFont."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -24,6 +26,11 @@ from glyphfill_daemon.structure.style import Style
 
 FINE_TILE_PX = 96
 _WITH_FINE, _FINE_TILES = 0.06, 16  # a render at 1024 px is dear, so a few give many tiles
+
+
+def unopened(file: Path) -> Mapping[str, Array]:
+    """An episode that stays compressed in memory, and unpacks an example when it is drawn."""
+    return np.load(io.BytesIO(file.read_bytes()))
 
 
 def large_planes(

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+from glyphfill.errors import InputError
+from glyphfill.options import Engine
+
 # Each stage's share of a preset's steps, and of its rate.
 STAGES = {
     "base": (1, 1),
     "student": (0.05, 0.1),
     "enlarger": (0.5, 0.7),
     "enlarger-student": (0.05, 0.1),
+    "painter": (0.15, 1),
 }
 
 
@@ -23,9 +27,12 @@ class Preset:
     episode_size: int
     proofreader: bool = False
     latent: bool = False
+    patch_px: int = 0  # of CCFont's first layer. 0 is not CCFont.
 
     def has(self, stage: str) -> bool:
-        return stage == "base" or not (self.proofreader or (self.latent and stage != "student"))
+        if self.proofreader or self.patch_px:
+            return stage == "base"
+        return not self.latent or stage in ("base", "student")
 
     def for_stage(self, stage: str, steps: int | None) -> "Preset":
         share, slower = STAGES[stage]
@@ -46,3 +53,16 @@ PRESETS = {
     # Not HFH-Font, but the network of the stroke check.
     "check": Preset((24, 56), 4, 0, 6_000, 48, 4e-3, turns=4, episode_size=170, proofreader=True),
 }
+CCFONT_PRESETS = {
+    "tiny": replace(PRESETS["tiny"], patch_px=8),
+    "small": Preset((24, 32, 48, 64, 96), 0, 0, 4_000, 8, 3e-3, 1, episode_size=160, patch_px=4),
+    # The paper gives eight levels and 307 million parameters with its discriminator, but no widths.
+    "paper": Preset((64, 128, 256, *[512] * 5), 0, 0, 400_000, 16, 2e-4, 16, 400, patch_px=1),
+}
+
+
+def preset_named(name: str, engine: Engine) -> Preset:
+    presets = CCFONT_PRESETS if engine is Engine.CCFONT else PRESETS
+    if name not in presets:
+        raise InputError(f"Unknown preset {name!r}. Choose from {', '.join(presets)}.")
+    return presets[name]

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 
 from glyphfill.errors import InputError
 from glyphfill_daemon.training.batches import Examples
+from glyphfill_daemon.training.composing import ComposeTrainer, Compositions
 from glyphfill_daemon.training.denoising import START, DenoiseTrainer, EnlargeTrainer
 from glyphfill_daemon.training.distilling import DistilTrainer, EnlargerDistilTrainer
 from glyphfill_daemon.training.episodes import Play, fills
+from glyphfill_daemon.training.painting import PaintTrainer, Synthetic
 from glyphfill_daemon.training.presets import Preset
 from glyphfill_daemon.training.proofreading import Proofs, ProofTrainer
 from glyphfill_daemon.training.proofs import proofs
@@ -35,16 +37,19 @@ _STAGES = {
     "student": Lessons(DistilTrainer, _finishing),
     "enlarger": Lessons(EnlargeTrainer, Tiles, *_LARGE),
     "enlarger-student": Lessons(EnlargerDistilTrainer, Tiles, *_LARGE),
+    "painter": Lessons(PaintTrainer, Synthetic, *_LARGE),
 }
 
 
 def lessons(preset: Preset, stage: str) -> Lessons:
+    if preset.patch_px:
+        return Lessons(ComposeTrainer, Compositions.of, *_LARGE)
     return Lessons(ProofTrainer, Proofs, proofs) if preset.proofreader else _STAGES[stage]
 
 
 def start(run: Path, model: Path) -> None:
     """A run that has begun keeps the start that it had."""
-    if not (model / "config.json").exists():
+    if not any(model.rglob("config.json")):
         raise InputError(f"{model} is not a model. Name the `model` folder of a training run.")
     for name in (START, "model"):
         if not (run / name).exists():

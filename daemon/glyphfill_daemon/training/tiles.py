@@ -1,6 +1,5 @@
 """Training batches for super-resolution: tiles of a glyph, its draft, and a spoilt small image."""
 
-import io
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from glyphfill_daemon.structure.raster import (
     to_bytes,
 )
 from glyphfill_daemon.training.batches import NULL, Batch
-from glyphfill_daemon.training.large import FINE_TILE_PX
+from glyphfill_daemon.training.large import FINE_TILE_PX, unopened
 
 FINE = 0.15  # the share of the second stage, which has less to learn
 AT_SEAM = 0.5
@@ -27,19 +26,11 @@ _MARGIN = (FINE_TILE_PX - TILE_PX) // 2
 _OVERLOOKED = 0.2  # the base model mends a fault of this strength, and passes on a weaker
 
 
-class LargeEpisode:
-    """Stays compressed in memory, and unpacks an example when it is drawn."""
-
-    def __init__(self, file: Path) -> None:
-        self.arrays = np.load(io.BytesIO(file.read_bytes()))
-        self.chars = self.arrays["chars"].tolist()
-
-
 class Tiles:
     def __init__(self, files: Sequence[Path]) -> None:
-        self.episodes = list(map(LargeEpisode, files))
-        self.references = [each.arrays["large-references"] for each in self.episodes]
-        self.shown = [each.arrays["shown"][:, 0] for each in self.episodes]
+        self.episodes = list(map(unopened, files))
+        self.references = [each["large-references"] for each in self.episodes]
+        self.shown = [each["shown"][:, 0] for each in self.episodes]
 
     def batch(self, size: int, step: int, progress: float) -> Batch:
         chance = np.random.default_rng(step)
@@ -47,8 +38,8 @@ class Tiles:
 
     def _draw(self, chance: np.random.Generator) -> tuple[object, ...]:
         number = int(chance.integers(len(self.episodes)))
-        arrays, shown = self.episodes[number].arrays, self.shown[number]
-        fine = [name for name in arrays.files if name.startswith("fine-")]
+        arrays, shown = self.episodes[number], self.shown[number]
+        fine = [name for name in arrays if name.startswith("fine-")]
         if stage := int(bool(fine) and chance.random() < FINE):
             name = str(chance.choice(fine))
             index, planes = int(name.removeprefix("fine-")), chance.choice(arrays[name])
@@ -60,7 +51,7 @@ class Tiles:
 
         ink, doubt, truth = planes / np.float32(255)
         if chance.random() < FAITHFUL * (1 + 2 * stage):
-            ink, doubt = _badly_cut(truth, 0 if stage else chance.integers(4), chance)
+            ink, doubt = _badly_cut(truth, 0 if stage else int(chance.integers(4)), chance)
         level = int(chance.choice(len(NOISES), p=(0.15, 0.3, 0.4, 0.15)))
         tiles = np.array([_low(ink, truth, level, chance), ink, doubt, truth])
         tiles = to_bytes(tiles[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN].clip(0, 1))

@@ -88,8 +88,11 @@ class Trainer(ABC, Generic[E]):
             self._export(self.run / "model" / self.STAGE)
         return self.run / "model"
 
+    def _exported(self) -> Any:
+        return self.model
+
     def _export(self, folder: Path) -> None:
-        export = deepcopy(self.model).to("cpu", memory_format=torch.contiguous_format)
+        export = deepcopy(self._exported()).to("cpu", memory_format=torch.contiguous_format)
         export.half().save_pretrained(folder)
 
     def learn(self, examples: E) -> Tensor:

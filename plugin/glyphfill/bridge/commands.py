@@ -1,7 +1,9 @@
 """Carry out an editor's menu commands on its open font."""
 
+import re
 import time
 from contextlib import ExitStack, nullcontext
+from typing import Any
 
 from glyphfill import job, review, summary
 from glyphfill.bridge.line import Cancelled, Line
@@ -16,16 +18,29 @@ from glyphfill.watch.rounds import Rounds
 from glyphfill.watch.saves import Saves
 from glyphfill.watch.watcher import Watcher
 
+_OPTIONS = ("region", "engine", "outlines", "content-font")
+
 
 class _Yield(Exception):
     """The designer has a command, which goes before the watch's round."""
 
 
 def _request(text: str) -> Request:
-    """What was typed: characters, the names of sets, or nothing for the empty glyphs."""
+    """What was typed: characters, names of sets, or nothing for the empty glyphs; then options."""
+    text, *options = re.split(
+        r"(?:^|\s)(?:--|[–—])(?=[a-z])", text
+    )  # macOS makes a dash of two hyphens
+    chosen: dict[str, Any] = {}
+    for option in options:
+        name, value = re.split(r"[\s=]+|$", option.strip(), maxsplit=1)
+        if name not in _OPTIONS:
+            known = ", ".join(f"--{each}" for each in _OPTIONS)
+            raise InputError(f"Only {known} work here. For --{name}, use the command line.")
+        chosen[name.replace("-", "_")] = value.strip("\"'")
     if text.isascii():
-        return Request.of(None, [name for name in text.split(",") if name.strip()], editing=True)
-    return Request.of(text, editing=True)
+        sets = [name for name in text.split(",") if name.strip()]
+        return Request.of(None, sets, editing=True, **chosen)
+    return Request.of(text, editing=True, **chosen)
 
 
 class Commands:

@@ -25,6 +25,7 @@ from .menu import TITLES, Menu
 from .session import Ui
 
 _FORE = 1
+_ANCHORS = {"base": "", "basemark": "", "mark": "_"}
 _OURS = {RECORD, "public.markColor", "public.verticalOrigin"}
 
 
@@ -48,6 +49,17 @@ def _contour(points: list[list[Any]]) -> Any:
         contour += fontforge.point(x, y, bool(kind), shape)
     contour.closed = True
     return contour
+
+
+def _anchors(old: Any, wanted: dict[str, list[float]]) -> list[Any]:
+    """A UFO tells a mark's anchors by their names, and FontForge by their kinds."""
+    kinds = {_ANCHORS[kind] + label: kind for label, kind, *_ in old if kind in _ANCHORS}
+    usual = "basemark" if any(name.startswith("_") for name in wanted) else "base"
+    found = [each for each in old if each[1] not in _ANCHORS]
+    for name, at in wanted.items():
+        kind = kinds.get(name, "mark" if name.startswith("_") else usual)
+        found.append((name[len(_ANCHORS[kind]) :], kind, *at))
+    return found
 
 
 def _is_empty(glyph: Any) -> bool:
@@ -85,7 +97,8 @@ class FontForge(FontPerMaster):
         )
         # FontForge reads a UFO's glyph lib into this.
         lib = glyph.persistent if isinstance(glyph.persistent, dict) else {}
-        anchors = {a[0]: list(a[2:4]) for a in glyph.anchorPoints if a[1] == "base"}
+        known = [each for each in glyph.anchorPoints if each[1] in _ANCHORS]
+        anchors = {_ANCHORS[kind] + label: [x, y] for label, kind, x, y, *_ in known}
         layers = [glyph.layers[n] for n in range(glyph.layer_cnt) if n != _FORE]
         own = words or lib.keys() - _OURS or any(map(len, layers))
         others = [code for code, selector, _ in glyph.altuni or () if selector < 0]
@@ -122,8 +135,7 @@ class FontForge(FontPerMaster):
         if new["height"]:
             glyph.vwidth = round(new["height"])
         if new["anchors"] != old["anchors"]:
-            others = [each for each in glyph.anchorPoints if each[1] != "base"]
-            glyph.anchorPoints = others + [(n, "base", *at) for n, at in new["anchors"].items()]
+            glyph.anchorPoints = _anchors(glyph.anchorPoints, new["anchors"])
         if new["mark"] != old["mark"]:
             rgb = bytes(round(255 * value) for value in channels(new["mark"] or "0")[:3])
             glyph.color = int.from_bytes(rgb, "big") if new["mark"] else -1

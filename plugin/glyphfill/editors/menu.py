@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, Callable
 
 from .adapter import Adapter
@@ -16,10 +17,11 @@ TITLES = {
     "watch": "Watch on or off",
 }
 _WHICH = (
-    "Paste the characters to fill, or name a set: gb2312, gbk, big5, jis, ksx1001 or hangul.\n"
-    "Leave this empty to fill the font's empty glyphs."
+    "Paste the characters to fill, or name a set: gb2312, gbk, big5, jis, ksx1001, hangul,\n"
+    "kana or thai. Leave this empty to fill the font's empty glyphs.\n"
+    "Options may follow, such as --region tc or --engine ccfont."
 )
-_FIRST_IDEOGRAPH = "\u3400"
+_OURS = re.compile("[\u0e01-\u0e5b\u3041-\u30fe\u3400-\U0003fffd]")  # Thai, kana, and Han onwards
 
 
 class Menu:
@@ -50,7 +52,7 @@ class Menu:
 
     def _fill(self, name: str, session: Session) -> None:
         selection = session.font.selection() if name == "fill" else {}
-        empty = "".join(c for c, empty in selection.items() if empty and c >= _FIRST_IDEOGRAPH)
+        empty = "".join(c for c, empty in selection.items() if empty and _OURS.match(c))
         if (text := empty or session.ui.ask(_WHICH)) is not None:
             session.command(name, text=str(text))
 

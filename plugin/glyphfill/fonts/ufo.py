@@ -22,7 +22,7 @@ from glyphfill.fonts.store import (
     edited,
     patiently,
 )
-from glyphfill.fonts.ufo_reader import CONTENTS, Layer, format_version
+from glyphfill.fonts.ufo_reader import CONTENTS, DEFAULT_FOLDER, Layer, format_version
 from glyphfill.provenance import State, state_of
 
 
@@ -38,9 +38,10 @@ class Ufos:
         between: Collection[Place] = (),
         sparse: Collection[str] = (),
         begin: Callable[[], None] | None = None,
+        folder: str = DEFAULT_FOLDER,
     ) -> None:
         self.masters = [Master(place.source.name, place in between) for place in places]
-        self.layers, self.sparse = list(map(Layer, places)), sparse
+        self.layers, self.sparse = [Layer(place, folder) for place in places], sparse
         self._begin = begin or places[0].begin
         patiently(self._check, READ_PATIENCE_S)
 

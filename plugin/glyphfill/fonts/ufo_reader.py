@@ -1,4 +1,4 @@
-"""Read a UFO's default layer, at a cost that follows what has changed in it."""
+"""Read a UFO's layer, at a cost that follows what has changed in it."""
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -15,6 +15,7 @@ from glyphfill.fonts.place import Place, reading
 from glyphfill.fonts.store import Touched
 
 CONTENTS = "contents.plist"
+DEFAULT_FOLDER = "glyphs"  # the default layer's, whatever the layer is called
 _BLOCK = 1024
 
 
@@ -72,8 +73,8 @@ def _differing(old: bytes, new: bytes) -> list[bytes] | None:
 class Layer(Mapping[str, Glyph]):
     """Glyphs by name, read on demand."""
 
-    def __init__(self, place: Place) -> None:
-        self.place, self.listing = place, b""
+    def __init__(self, place: Place, folder: str = DEFAULT_FOLDER) -> None:
+        self.place, self._folder, self.listing = place, folder, b""
         self.files: dict[str, str] = {}
         self.names: dict[str, str] = {}  # by file
         self.changed: set[str] = set()
@@ -82,7 +83,7 @@ class Layer(Mapping[str, Glyph]):
 
     @property
     def folder(self) -> Path:
-        return self.place.path / "glyphs"  # the default layer's, whatever the layer is called
+        return self.place.path / self._folder
 
     def __contains__(self, name: object) -> bool:
         return name in self.files

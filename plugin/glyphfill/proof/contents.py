@@ -54,7 +54,7 @@ class Contents:
         }
         generated = [card.char for card in cards]
         lines = text[:_MOST_TEXT].splitlines() if text else _text(list(font.references), generated)
-        # Only Han and Hangul are set. Punctuation leaves a space, and so does a missing glyph.
+        # Punctuation leaves a space, and so does a missing glyph.
         paragraphs = ["".join(c if c in inked else " " for c in line).strip() for line in lines]
         shown = {*generated, *"".join(paragraphs), *"".join(card.sources for card in cards)}
         outlines = {char: inked[char] for char in sorted(shown - {" "})}

@@ -84,6 +84,9 @@ class Job(_message.Message):
     SECONDS_FIELD_NUMBER: _builtins.int
     UNLEARNED_FIELD_NUMBER: _builtins.int
     RESOLUTION_FIELD_NUMBER: _builtins.int
+    ENGINE_FIELD_NUMBER: _builtins.int
+    CONTENT_FONT_FIELD_NUMBER: _builtins.int
+    COLOUR_FIELD_NUMBER: _builtins.int
     region: _builtins.str
     """sc, tc, hk, jp or kr. When empty, the daemon works it out from the references."""
     seed: _builtins.int
@@ -105,6 +108,12 @@ class Job(_message.Message):
     """Fill with the daemon's own model, even if this font has been learned."""
     resolution: _builtins.int
     """Where super-resolution stops, in pixels: 64, 256 or 1024. 0 is 256 on a CPU, and else 1024."""
+    engine: _builtins.str
+    """hfh or ccfont. When empty, hfh."""
+    content_font: _builtins.str
+    """The absolute path of a font, for Han characters that the daemon's content font lacks."""
+    colour: _builtins.bool
+    """Colour each glyph like the coloured references, or else like those that were learned."""
     @_builtins.property
     def code_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -135,10 +144,13 @@ class Job(_message.Message):
         seconds: _builtins.float = ...,
         unlearned: _builtins.bool = ...,
         resolution: _builtins.int = ...,
+        engine: _builtins.str = ...,
+        content_font: _builtins.str = ...,
+        colour: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "corrections", b"corrections", "dry_run", b"dry_run", "earlier", b"earlier", "editing", b"editing", "news", b"news", "outlines", b"outlines", "region", b"region", "resolution", b"resolution", "seconds", b"seconds", "seed", b"seed", "steps", b"steps", "unlearned", b"unlearned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "colour", b"colour", "content_font", b"content_font", "corrections", b"corrections", "dry_run", b"dry_run", "earlier", b"earlier", "editing", b"editing", "engine", b"engine", "news", b"news", "outlines", b"outlines", "region", b"region", "resolution", b"resolution", "seconds", b"seconds", "seed", b"seed", "steps", b"steps", "unlearned", b"unlearned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -208,26 +220,57 @@ class Reference(_message.Message):
 
     CODE_POINT_FIELD_NUMBER: _builtins.int
     DRAWINGS_FIELD_NUMBER: _builtins.int
+    LAYERS_FIELD_NUMBER: _builtins.int
+    PICTURE_FIELD_NUMBER: _builtins.int
     code_point: _builtins.int
+    picture: _builtins.bytes
     @_builtins.property
     def drawings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Drawing]:
         """One for each master, in the same order throughout, and with no contours where a master lacks
         the glyph. If such a glyph is wanted, it is completed with the points of the other drawings.
         """
 
+    @_builtins.property
+    def layers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Drawing]:
+        """In a font of one master, its colours: the same layers throughout, or a PNG of one size."""
+
     def __init__(
         self,
         *,
         code_point: _builtins.int = ...,
         drawings: _abc.Iterable[Global___Drawing] | None = ...,
+        layers: _abc.Iterable[Global___Drawing] | None = ...,
+        picture: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "drawings", b"drawings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "drawings", b"drawings", "layers", b"layers", "picture", b"picture"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Reference: _TypeAlias = Reference  # noqa: Y015
+
+@_typing.final
+class Coloured(_message.Message):
+    """How a learned style stores its painted references."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REFERENCES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def references(self) -> _containers.RepeatedCompositeFieldContainer[Global___Reference]: ...
+    def __init__(
+        self,
+        *,
+        references: _abc.Iterable[Global___Reference] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["references", b"references"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Coloured: _TypeAlias = Coloured  # noqa: Y015
 
 @_typing.final
 class Drawing(_message.Message):
@@ -331,6 +374,7 @@ class FillEvent(_message.Message):
     GLYPH_FIELD_NUMBER: _builtins.int
     SKIP_FIELD_NUMBER: _builtins.int
     LEARNED_FIELD_NUMBER: _builtins.int
+    REGIONAL_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def started(self) -> Global___Started: ...
     @_builtins.property
@@ -341,6 +385,8 @@ class FillEvent(_message.Message):
     def skip(self) -> Global___Skip: ...
     @_builtins.property
     def learned(self) -> Global___Learned: ...
+    @_builtins.property
+    def regional(self) -> Global___Regional: ...
     def __init__(
         self,
         *,
@@ -349,16 +395,39 @@ class FillEvent(_message.Message):
         glyph: Global___Glyph | None = ...,
         skip: Global___Skip | None = ...,
         learned: Global___Learned | None = ...,
+        regional: Global___Regional | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "glyph", b"glyph", "learned", b"learned", "progress", b"progress", "skip", b"skip", "started", b"started"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "glyph", b"glyph", "learned", b"learned", "progress", b"progress", "regional", b"regional", "skip", b"skip", "started", b"started"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "glyph", b"glyph", "learned", b"learned", "progress", b"progress", "skip", b"skip", "started", b"started"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "glyph", b"glyph", "learned", b"learned", "progress", b"progress", "regional", b"regional", "skip", b"skip", "started", b"started"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["started", "progress", "glyph", "skip", "learned"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["started", "progress", "glyph", "skip", "learned", "regional"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
 Global___FillEvent: _TypeAlias = FillEvent  # noqa: Y015
+
+@_typing.final
+class Regional(_message.Message):
+    """Wanted components that the references have only in another region's form."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COMPONENTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def components(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        components: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["components", b"components"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Regional: _TypeAlias = Regional  # noqa: Y015
 
 @_typing.final
 class Started(_message.Message):
@@ -399,6 +468,7 @@ class Learned(_message.Message):
     STEPS_FIELD_NUMBER: _builtins.int
     ERROR_BEFORE_FIELD_NUMBER: _builtins.int
     ERROR_AFTER_FIELD_NUMBER: _builtins.int
+    COLOUR_FIELD_NUMBER: _builtins.int
     kept: _builtins.bool
     """The result is stored, since it was better. When forgetting: there was one to forget."""
     held_aside: _builtins.int
@@ -406,6 +476,8 @@ class Learned(_message.Message):
     error_before: _builtins.float
     """RMSE against the designer's glyphs, at 64 px."""
     error_after: _builtins.float
+    colour: _builtins.bool
+    """This is about colour, and the errors are in it. One about shapes may follow."""
     def __init__(
         self,
         *,
@@ -414,10 +486,11 @@ class Learned(_message.Message):
         steps: _builtins.int = ...,
         error_before: _builtins.float = ...,
         error_after: _builtins.float = ...,
+        colour: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["error_after", b"error_after", "error_before", b"error_before", "held_aside", b"held_aside", "kept", b"kept", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["colour", b"colour", "error_after", b"error_after", "error_before", b"error_before", "held_aside", b"held_aside", "kept", b"kept", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -482,12 +555,18 @@ class Glyph(_message.Message):
     REFERENCES_FIELD_NUMBER: _builtins.int
     FAULT_FIELD_NUMBER: _builtins.int
     SOURCES_FIELD_NUMBER: _builtins.int
+    LAYERS_FIELD_NUMBER: _builtins.int
+    PICTURE_FIELD_NUMBER: _builtins.int
+    PICTURE_TRANSFORM_FIELD_NUMBER: _builtins.int
     code_point: _builtins.int
     confidence: _builtins.float
     """From 0 to 1."""
     doubtful: _builtins.bool
     fault: _builtins.str
-    """What the stroke check found: missing, extra, broken, joined, clogged or misdrawn. Or empty."""
+    """What the stroke check found: missing, extra, broken, joined, clogged or misdrawn. Or empty.
+    "script" says that the style came from another script.
+    """
+    picture: _builtins.bytes
     @_builtins.property
     def drawings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Drawing]:
         """One for each master, with no contours for a master that has the glyph already."""
@@ -500,6 +579,12 @@ class Glyph(_message.Message):
     def sources(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Those of the references that gave it ink, the largest share first."""
 
+    @_builtins.property
+    def layers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Drawing]:
+        """With `colour`: layers like the references', or a PNG with the transform from its pixels, y up."""
+
+    @_builtins.property
+    def picture_transform(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
     def __init__(
         self,
         *,
@@ -510,10 +595,13 @@ class Glyph(_message.Message):
         references: _abc.Iterable[_builtins.int] | None = ...,
         fault: _builtins.str = ...,
         sources: _abc.Iterable[_builtins.int] | None = ...,
+        layers: _abc.Iterable[Global___Drawing] | None = ...,
+        picture: _builtins.bytes = ...,
+        picture_transform: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "confidence", b"confidence", "doubtful", b"doubtful", "drawings", b"drawings", "fault", b"fault", "references", b"references", "sources", b"sources"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "confidence", b"confidence", "doubtful", b"doubtful", "drawings", b"drawings", "fault", b"fault", "layers", b"layers", "picture", b"picture", "picture_transform", b"picture_transform", "references", b"references", "sources", b"sources"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from glyphfill.colour.colours import Colours
 from glyphfill.errors import UnsettledError
 from glyphfill.family import Family
 from glyphfill.fonts.store import Touched
@@ -23,6 +24,7 @@ class Watcher:
     request: Request
     # In a file, a save can undo our work unasked. In an open font, only the designer can.
     on_disk: bool = True
+    colours: Colours | None = None
     news: list[Change] = field(default_factory=list)  # not yet followed
     font: Survey | None = None  # as last examined
     version: int = -1
@@ -81,7 +83,8 @@ class Watcher:
         self.owing = False
         try:
             if self.news and not self.request.dry_run:
-                self._follow(Job(self.family, self.ledger, self.request, progress), outcome)
+                job = Job(self.family, self.ledger, self.request, progress, self.colours)
+                self._follow(job, outcome)
             self._fill(outcome, progress)
         except BaseException:
             self.owing = True
@@ -128,7 +131,7 @@ class Watcher:
             collect()
             progress(now)
 
-        job = Job(self.family, self.ledger, self.request, advance)
+        job = Job(self.family, self.ledger, self.request, advance, self.colours)
         wanted, held = job.missing(set(self.ledger.read().deleted)), self.removed | self.hopeless
         # A deletion may have shown since the font was examined.
         held |= {char for char in self.inked if not is_inked(job.font.slots.get(char))}
@@ -157,6 +160,7 @@ class Watcher:
             for char, slot in font.generated().items()
             if slot.state is State.GENERATED
             and slot.name not in font.bases
+            and (job.colours or "colour" not in slot.record)  # or it would part from its colours
             and not all(
                 hashes.items() <= entry.record.get("references", {}).items()
                 for hashes, entry in zip(current, slot.having(State.GENERATED), strict=True)

@@ -1,0 +1,51 @@
+"""What the painter sees of a shape. Lengths are in canvas pixels, whatever the image's size."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from scipy.signal import fftconvolve
+
+from glyphfill_daemon.structure.raster import CANVAS_PX, Array, blur
+
+_FARTHEST_PX = 32
+
+
+def depth(ink: Array) -> Array:
+    """Distance to the edge, positive in the ink."""
+    solid = (ink > 0.5).astype(np.uint8)
+    inside, outside = (
+        cv2.distanceTransform(each, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+        for each in (solid, 1 - solid)
+    )
+    found = np.where(np.maximum(inside, outside) > 1, inside - outside + 0.5 - solid, ink - 0.5)
+    return (found.clip(-len(ink), len(ink)) * (CANVAS_PX / len(ink))).astype(np.float32)
+
+
+def shifted(image: Array, by_px: Array) -> Array:
+    move = np.hstack([np.eye(2), np.reshape(by_px, (2, 1)) * len(image) / CANVAS_PX])
+    return cv2.warpAffine(image, move, image.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+def planes(ink: Array, shadow_px: Array) -> Array:
+    zoom, deep = len(ink) / CANVAS_PX, depth(ink)
+    slopes = np.gradient(cv2.GaussianBlur(deep, (0, 0), zoom), 1 / zoom)
+    _, low, _, height = cv2.boundingRect((ink > 0.5).astype(np.uint8))
+    up = (2 * (np.arange(len(ink)) - low) / max(height, 1) - 1).clip(-2, 2)
+    found = [ink, deep, shifted(deep, shadow_px), *slopes, np.broadcast_to(up[:, None], ink.shape)]
+    return np.array(found, np.float32)
+
+
+def shadow_of(inks: Sequence[Array], colours: Sequence[Array]) -> Array:
+    """The shift at which the shape's edges best explain those round it."""
+    total, middle = np.zeros((len(colours[0]), CANVAS_PX, CANVAS_PX)), CANVAS_PX // 2
+    for ink, colour in list(zip(inks, colours, strict=True))[:8]:
+        clear = blur(ink, 1) < 0.1
+        for axis in (0, 1):
+            edges = clear * np.gradient(colour, axis=axis + 1)
+            total += fftconvolve(
+                edges, np.gradient(ink, axis=axis)[None, ::-1, ::-1], "same", (1, 2)
+            )
+    near = slice(middle - _FARTHEST_PX, middle + _FARTHEST_PX)
+    found = np.abs(total).sum(0)[near, near]
+    return np.array(np.unravel_index(found.argmax(), found.shape))[::-1] - _FARTHEST_PX

@@ -1,0 +1,172 @@
+"""Carry out one fill, script by script."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+
+from glyphfill.charsets import Region, Script, script_of
+from glyphfill.v1 import glyphfill_pb2 as pb
+from glyphfill_daemon import engine
+from glyphfill_daemon.attempt import Manner
+from glyphfill_daemon.glyph import Glyph
+from glyphfill_daemon.kit import Kit, measure
+from glyphfill_daemon.models.denoiser import Sampling
+from glyphfill_daemon.outfit import Models
+from glyphfill_daemon.outlines.metrics import Metrics
+from glyphfill_daemon.revision import News, corrected
+from glyphfill_daemon.service.crew import Crew, InBatches
+from glyphfill_daemon.service.intake import Order
+from glyphfill_daemon.service.kits import Kits, Purpose
+from glyphfill_daemon.service.results import progress, result, skip
+from glyphfill_daemon.structure import content
+from glyphfill_daemon.structure.content import Forms
+from glyphfill_daemon.structure.masters import Drawings, same_points
+from glyphfill_daemon.structure.regional import to_draw
+from glyphfill_daemon.thai import letters
+
+_NO_BETTER = "would be no better"
+_HOME = {Script.HANGUL: Region.KR, Script.KANA: Region.JP}
+
+Events = Iterator[pb.FillEvent | int]  # a number says how many more characters are done
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Filling:
+    order: Order
+    models: Models
+    region: Region
+    drawn_for: Region
+    size_px: int
+    kits: Kits
+    crew: Crew
+
+    def events(self) -> Iterator[pb.FillEvent]:
+        job, wanted = self.order.job, defaultdict(list)
+        for char in self.order.wanted:
+            if reason := self._hindrance(char):
+                yield skip(char, reason)
+            elif job.dry_run:
+                yield pb.FillEvent(glyph=pb.Glyph(code_point=ord(char)))
+            else:
+                wanted[script_of(char)].append(char)
+        if job.editing and not job.code_points and not job.dry_run:
+            wanted.update({s: [] for s, each in self.order.references.items() if each.usable})
+
+        done, total = 0, sum(map(len, wanted.values()))
+        with self.crew.with_helpers(total - len(job.earlier)) as in_batches:
+            for script in filter(wanted.__contains__, Script):
+                chars = wanted[script]
+                thai = script is Script.THAI
+                for event in self._thai(chars) if thai else self._cjk(script, chars, in_batches):
+                    if isinstance(event, int):
+                        done += event
+                        event = progress(pb.Progress.STAGE_DRAWING, done, total)
+                    yield event
+
+    def _teacher(self, script: Script) -> Script:
+        """The script whose references give the style."""
+        return script if script in self.order.references else Script.HAN
+
+    def forms(self, script: Script) -> Forms:
+        named = self.order.content_font
+        return _HOME.get(script) or (named.after(self.region) if named else self.region)
+
+    def _hindrance(self, char: str) -> str | None:
+        script = script_of(char)
+        if script is None:
+            return "not Han, Hangul, kana or Thai"
+        if script is not Script.THAI and not content.glyph_id(char, self.forms(script)):
+            return "absent from the content font (--content-font adds another)"
+        if not (references := self.order.references.get(teacher := self._teacher(script))):
+            names = " or ".join(dict.fromkeys([script.title(), teacher.title()]))
+            return f"the font has no {names} glyph to take a style from"
+        if not references.usable:
+            return f"no {teacher.title()} glyph is drawn compatibly in every master"
+        drawn = references.drawn(char)
+        if not all(same_points(drawn[0], other) for other in drawn[1:]):
+            return "its drawings in other masters are not compatible with each other"
+        if script is Script.THAI and 0 < len(drawn) < len(references.masters):
+            return "a Thai letter that is drawn in some masters must be drawn in the rest"
+        return None
+
+    def _cjk(self, script: Script, chars: list[str], in_batches: InBatches) -> Events:
+        job, teacher = self.order.job, self._teacher(script)
+        references, earlier = self.order.references[teacher], _earlier(job)
+        changed = {chr(change.code_point) for change in (*job.corrections, *job.news)}
+        drawn_for = (
+            self.drawn_for if teacher is Script.HAN and self.drawn_for != self.region else None
+        )
+        purpose = Purpose(self.models, self.forms(teacher), drawn_for, chars, changed, job.editing)
+        kit = yield from self.kits.prepare(references, purpose, in_batches)
+        if lacking := to_draw(kit.style.planner.parts, kit.style.planner.barred, chars):
+            yield pb.FillEvent(regional=pb.Regional(components=map(ord, lacking)))
+
+        how = job.seed, Sampling(steps=job.steps), self.order.outlines
+        manner = Manner(*how, corrected(kit, job.corrections), self.size_px, self.order.engine)
+        metrics = [Metrics.of(spacings) for spacings in references.spacings]
+        if script is Script.HANGUL and teacher is not script:
+            metrics = list(map(Metrics.for_hangul, metrics, kit.frames))
+        begun = [char for char in chars if 0 < len(references.drawn(char)) < len(kit.masters)]
+        draw = partial(_draw, kit, [each.only(begun) for each in references.masters], manner)
+        news = News(kit, manner, job.news)
+        concerned = news.concerning([earlier[char] for char in chars if char in earlier])
+        unconcerned = sorted(earlier.keys() & set(chars) - set(concerned))
+        yield from (skip(char, _NO_BETTER) for char in unconcerned)
+        yield len(unconcerned)
+        # In twos, because the designer is waiting to see a correction spread.
+        for glyphs in chain(
+            self.crew.in_batches(partial(news.revise, draw, earlier), concerned, 2),
+            in_batches(draw, [char for char in chars if char not in earlier]),
+        ):
+            for glyph in glyphs:
+                if glyph.char in earlier and not glyph.masters:
+                    yield skip(glyph.char, _NO_BETTER)
+                else:
+                    yield result(glyph if teacher is script else glyph.across_scripts(), metrics)
+            yield len(glyphs)
+
+    def _thai(self, chars: list[str]) -> Events:
+        job, teacher = self.order.job, self._teacher(Script.THAI)
+        # Every letter rests on every reference, so any change to one bears on them all.
+        if not any(script_of(chr(change.code_point)) is Script.THAI for change in job.news):
+            settled = _earlier(job).keys() & chars
+            yield from (skip(char, _NO_BETTER) for char in sorted(settled))
+            yield len(settled)
+            chars = [char for char in chars if char not in settled]
+        if not chars:
+            return
+        references = self.order.references[teacher]
+        drawn, own = (
+            [m.only(list(references.usable)) for m in references.masters],
+            teacher is Script.THAI,
+        )
+        scribes = (
+            letters.from_references(drawn) if own else letters.from_han(measure(drawn, self.region))
+        )
+        metrics = [Metrics.of(spacings) for spacings in references.spacings]
+        for char in chars:
+            glyph = letters.draw(scribes, sorted(references.usable) if own else (), char)
+            yield result(glyph if own else glyph.across_scripts(), metrics)
+            yield 1
+
+
+def _earlier(job: pb.Job) -> dict[str, pb.Earlier]:
+    return {chr(each.code_point): each for each in job.earlier}
+
+
+def _draw(kit: Kit, drawn: list[Drawings], manner: Manner, chars: list[str]) -> list[Glyph]:
+    """One glyph's arithmetic must not stop thousands of others, on this run and every rerun."""
+    begun = [char for char in chars if any(char in each.outlines for each in drawn)]
+    try:
+        completed = [engine.complete(kit, char, drawn) for char in begun]
+        return completed + engine.draw(kit, [char for char in chars if char not in begun], manner)
+    except (ArithmeticError, ValueError, IndexError):
+        if len(chars) > 1:
+            return [glyph for char in chars for glyph in _draw(kit, drawn, manner, [char])]
+        log.exception("Could not draw U+%04X", ord(chars[0]))
+        return [Glyph(chars[0])]

@@ -1,0 +1,40 @@
+"""The region that a font remembers.
+
+Generated glyphs carry it wherever the font goes, and the ledger keeps it once they are accepted or
+removed. Each choice is numbered, so that the latest wins.
+"""
+
+from typing import NamedTuple
+
+from glyphfill.charsets import Region
+from glyphfill.ledger import Notes
+from glyphfill.request import AUTO
+from glyphfill.survey import Survey
+
+
+class Given(NamedTuple):
+    number: int = 0
+    region: str = ""
+
+    @classmethod
+    def of(cls, asked: str, font: Survey, notes: Notes) -> "Given":
+        spelt = {str(slot.record.get("region_given", "")) for slot in font.slots.values()}
+        # A ledger goes by path, and another font may lie there now.
+        if any(notes.seen.get(char) == font.slots[char].checksums for char in font.references):
+            spelt.add(notes.region_given)
+        last = max(map(cls._read, spelt), default=cls())
+        region = "" if asked == AUTO else asked
+        return cls(last.number + 1, region) if asked and region != last.region else last
+
+    @classmethod
+    def _read(cls, spelt: str) -> "Given":
+        number, _, region = spelt.partition(" ")
+        return cls(int(number), region) if number.isdecimal() and region in ("", *Region) else cls()
+
+    def note(self, font: Survey, notes: Notes) -> None:
+        notes.region_given = str(self)
+        drawn = {char: font.slots[char].checksums for char in font.references}
+        notes.seen = notes.seen | drawn if not notes.seen.keys() & drawn else notes.seen
+
+    def __str__(self) -> str:
+        return f"{self.number} {self.region}".strip() if self.number else ""
