@@ -14,7 +14,7 @@ from glyphfill_daemon.structure.closeup import closeup
 from glyphfill_daemon.structure.draft import Draft
 from glyphfill_daemon.structure.raster import ZOOM, Array, blur, enlarge, shrink, steep
 
-REACH_PX = 6  # round a seam or a repair
+REACH_PX = 12  # round a seam or a repair
 SEAM = 0.5
 
 
@@ -51,9 +51,13 @@ def to_finest(kit: Kit, roughs: Sequence[Rough], how: Sampling) -> list[Array]:
     """From 256 to 1024 px, along the edges. A glyph at a time, as each takes 40 MB."""
     made = []
     for rough in roughs:
-        edges = cv2.morphologyEx(rough.ink, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 0.2
-        plain, wanted = steep(enlarge(rough.ink)), enlarge(edges.astype(np.float32))
-        picture = rough.picture(kit, rough.ink, *closeup(rough.traced(), ZOOM), plain, wanted)
+        draft, doubt = closeup(rough.traced(), ZOOM)
+        # Resampling has softened the small image. The model knows only edges that are rendered.
+        changed = enlarge(_round(np.abs(rough.ink - closeup(rough.traced())[0]) > 0.1, 2))
+        plain = draft + changed * (steep(steep(steep(enlarge(rough.ink)))) - draft)
+        low = shrink(plain, len(rough.ink))
+        edges = cv2.morphologyEx(low, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 0.2
+        picture = rough.picture(kit, low, draft, doubt, plain, enlarge(edges.astype(np.float32)))
         made += kit.models.cascade.enlarge([picture], 1, how)
     return made
 

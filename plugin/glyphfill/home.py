@@ -95,7 +95,7 @@ def model_folder() -> Path:
 def build() -> str:
     """Changes with the daemon's files and settings, so that an outdated daemon is replaced."""
     settings = paths().get("GLYPHFILL_CONTENT_FONT"), os.environ.get("GLYPHFILL_DEVICE")
-    files = [*_daemon_package().rglob("*.py"), *model_folder().glob("*")]
+    files = [*_daemon_package().rglob("*.py"), *model_folder().rglob("*")]
     stamps = sorted((str(file), file.stat().st_mtime_ns) for file in files)
     return hashlib.sha256(repr((settings, stamps)).encode()).hexdigest()[:16]
 

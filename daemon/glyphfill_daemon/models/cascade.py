@@ -11,7 +11,7 @@ from glyphfill_daemon.models.denoiser import Denoiser, Sampling
 from glyphfill_daemon.models.enlarger import TILE_PX, Enlarger, job
 from glyphfill_daemon.structure.raster import CANVAS_PX, Array, enlarge
 
-LEVELS = (3, 1)  # of noise, which each stage assumes of its low-resolution image
+_LEVEL = 3  # of noise, assumed of the low-resolution image: the draft then has the last word
 _RIM_PX = 6  # a tile sees too little there
 _CORE_PX = TILE_PX - 2 * _RIM_PX
 _RAMP = np.minimum(np.arange(TILE_PX), np.arange(TILE_PX)[::-1]).clip(0.1, 2 * _RIM_PX) ** 2
@@ -38,7 +38,7 @@ class Cascade(Denoiser):
 
     def enlarge(self, pictures: Sequence[Picture], stage: int, how: Sampling) -> list[Array]:
         # Without its low-resolution image a tile is nothing, so only style can guide.
-        how, kind = replace(how, content_scale=1), job(stage, LEVELS[stage])
+        how, kind = replace(how, content_scale=1), job(stage, _LEVEL)
         planes = [np.array([enlarge(each.low), each.draft, each.doubt]) for each in pictures]
         tiles = [(n, at) for n, each in enumerate(pictures) for at in _cover(each.wanted > 0.02)]
         inks, weights = ([np.zeros_like(each.draft) for each in pictures] for _ in range(2))

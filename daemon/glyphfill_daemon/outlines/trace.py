@@ -21,7 +21,7 @@ from glyphfill_daemon.structure.raster import (
 _SPECK_PX = 22  # in area: about a fiftieth of the em square's side, squared
 _SLIVER_PX = 1.3  # in mean width
 SMOOTH_PX = 0.7
-_FINER = {1: 1.0, ZOOM: 3.0}  # how much closer the fit is, by the image's zoom
+_FINER = {1: 1.0, ZOOM: 2.5}  # how much closer the fit is, by the image's zoom
 
 
 def trace(image: Array, to_font: Transform, slant: float = 0) -> list[list[Point]]:

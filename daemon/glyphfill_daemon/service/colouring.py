@@ -1,7 +1,7 @@
 """Colour generated glyphs as the references are coloured, and learn to do it better."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -138,12 +138,15 @@ class _Learned:
         (folder / _STORED).write_bytes(pb.Coloured(references=painted).SerializeToString())
 
 
-def learn(order: Order, seconds: float, styles: LearnedStyles) -> Iterator[pb.FillEvent]:
+def learn(
+    order: Order, seconds: float, styles: LearnedStyles
+) -> Generator[pb.FillEvent, None, bool]:
+    """Returns whether there was anything to learn. Copies of the outline leave nothing."""
     began, swatches, base = time.monotonic(), Swatches.of(order.coloured), _painter(None)
-    if not swatches.effects:
-        return  # its layers are copies of the outline, which leaves nothing to learn
-    if len(swatches.inks) < _FEWEST:
-        raise InputError(f"Learning colour needs {_FEWEST} coloured glyphs. Colour some more.")
+    if swatches.size and len(swatches.inks) < _FEWEST:
+        raise InputError(f"Learning needs pictures of {_FEWEST} drawn glyphs. Paint some more.")
+    if not swatches.effects or len(swatches.inks) < _FEWEST:
+        return False
     count = max(len(swatches.inks) // 10, 2)
     aside, rest = swatches.some(slice(count)), swatches.some(slice(count, None))
 
@@ -171,3 +174,4 @@ def learn(order: Order, seconds: float, styles: LearnedStyles) -> Iterator[pb.Fi
             kept=after < before, held_aside=count, steps=trainer.step, colour=True, **figures
         )
     )
+    return True

@@ -58,8 +58,7 @@ class Studio:
         }
         if order.coloured:
             seconds = job.seconds * (_COLOUR if asides else 1)
-            yield from colouring.learn(order, seconds, self.learned)
-            if not asides:
+            if (yield from colouring.learn(order, seconds, self.learned)) and not asides:
                 return
         lessons = []
         for script, aside in asides.items():
