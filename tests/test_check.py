@@ -93,7 +93,7 @@ def test_a_form_that_the_references_share_is_never_doubted(kit, serif):
     own = prepare(with_two_dots(HAN))
     assert [doubted(each, with_two_dots("清"), "清") for each in (kit, own)] == [[True], [False]]
     (usual,), (made,) = (engine.draw(each, "清", Manner()) for each in (kit, own))
-    assert made.fault is None
+    assert not made.fault
     assert len(made.masters[0].contours) == len(usual.masters[0].contours) - 1
 
 
@@ -102,7 +102,7 @@ def test_older_forms_are_kept(drawn, wanted):
     """Korea's 辶 has two dots, and its 礻 is 示."""
     kit = prepare(cut(noto_sans(1), drawn + "斤听乱孔沐村江河", weight=500))
     (true,), (made,) = cut(noto_sans(1), wanted, weight=500), engine.draw(kit, wanted, Manner())
-    assert made.fault is None
+    assert not made.fault
     assert len(made.masters[0].contours) == len(true)
 
 
@@ -114,11 +114,12 @@ def test_a_failed_attempt_is_followed_by_another_plan(kit):
     assert not failed.suspects() & {step.source for step in second.plan}
 
 
-def test_a_glyph_that_still_fails_is_marked_and_named(ufo):
-    """Twenty references are too few for such characters."""
-    wanted, copy = "清䨻龘齉爨鬱纛矗饕", ufo.with_name("Copy.ufo")
+def test_a_glyph_that_still_fails_is_marked_and_named(tmp_path):
+    """Twenty references are too few for such characters, at this weight."""
+    cut(noto_sans(2), HAN, weight=900).save(ufo := tmp_path / "Black.ufo")
+    wanted, copy = "清䨻龘驫爨鬱", ufo.with_name("Copy.ufo")
     plain, *dense = fill(ufo, "--chars", wanted, "--output", copy)["filled"]
-    worst = min(dense, key=lambda glyph: glyph["confidence"])
+    worst = min(dense, key=lambda glyph: (not glyph["fault"], glyph["confidence"]))
     assert (plain["doubtful"], plain["fault"], worst["doubtful"]) == (False, None, True)
     assert worst["confidence"] < 0.5 <= plain["confidence"]
     font = Font.open(copy)

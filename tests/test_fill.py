@@ -80,18 +80,17 @@ def test_the_result_compiles(plain):
 
 def test_report_and_untouched_files(ufo):
     before = files(ufo)
-    report = fill(ufo, "--chars", "清A😀江한\U0002a6d5，清 \u3000\u3164")
+    report = fill(ufo, "--chars", "清A😀江\U0002a6d5，清 \u3000\u3164")
     assert report["region"] == "sc"
     ((glyph),) = report["filled"]
     assert (glyph["char"], glyph["name"], glyph["doubtful"]) == ("清", "uni6E05", False)
     assert 0 < glyph["confidence"] <= 1
     assert {skip["char"]: skip["reason"] for skip in report["skipped"]} == {
         "江": "already drawn",
-        "A": "not a Han character or Hangul syllable",
-        "😀": "not a Han character or Hangul syllable",
-        "，": "not a Han character or Hangul syllable",
-        "한": "the font has no Hangul glyph to take a style from",
-        "\U0002a6d5": "absent from the content font",
+        "A": "not Han, Hangul, kana or Thai",
+        "😀": "not Han, Hangul, kana or Thai",
+        "，": "not Han, Hangul, kana or Thai",
+        "\U0002a6d5": "absent from the content font (--content-font adds another)",
     }
     after = files(ufo)
     changed = {path.name for path in after if after[path] != before.get(path)}

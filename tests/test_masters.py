@@ -232,7 +232,7 @@ def test_bad_families_get_one_message(family, serif):
     cut(serif, HAN).save(black, overwrite=True)
     assert "compatibly" in refusal("fill", family, "--chars", "清")
     Font().save(black, overwrite=True)
-    assert "W900.ufo has no Han" in refusal("fill", family, "--chars", "清")
+    assert "W900.ufo has no glyph" in refusal("fill", family, "--chars", "清")
     shutil.rmtree(black)
     assert "W900.ufo" in refusal("fill", family, "--chars", "清")
     family.write_text("<designspace")

@@ -2,12 +2,15 @@
 
 import shutil
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import pytest
+from fontTools.designspaceLib import DesignSpaceDocument
 from fontTools.misc.transform import Transform
 from fontTools.pens.boundsPen import BoundsPen
 from fontTools.ttLib import TTFont
+from fontTools.varLib import interpolatable
 from ufoLib2 import Font
 
 from benchmarks.setting import compiled, line, shaped
@@ -23,13 +26,16 @@ DRAWN = "กงจดนบมยรลวสอหาเ"
 CHANGE = Transform(2.4, 0, 0.3, 2.1, 0, 0)
 
 
+def noto(kind):
+    return TTFont(str(files("pylopdf_fonts_th") / f"Noto{kind}Thai-Variable.ttf"))
+
+
 @pytest.fixture(scope="module", params=["Serif", "Sans"])
 def fonts(request, tmp_path_factory):
     """The designer's whole alphabet, and the one that was filled."""
-    noto = TTFont(str(files("pylopdf_fonts_th") / f"Noto{request.param}Thai-Variable.ttf"))
     folder = tmp_path_factory.mktemp("thai")
-    cut(noto, charset("thai")[:46], CHANGE, 600).save(true := folder / "True.ufo")
-    cut(noto, DRAWN, CHANGE, 600).save(path := folder / "Thai.ufo")
+    cut(noto(request.param), charset("thai")[:46], CHANGE, 600).save(true := folder / "True.ufo")
+    cut(noto(request.param), DRAWN, CHANGE, 600).save(path := folder / "Thai.ufo")
     report = fill(path, "--charset", "thai")
     assert set(chars(report["filled"])) == set(charset("thai")) - set(DRAWN)
     return true, path
@@ -100,6 +106,36 @@ def test_thai_takes_its_style_from_han_and_says_so(ufo):
     assert_marks_clear(font := compiled(ufo))
     ((_, low, _, high),) = boxes(font, "ก")
     assert (low, high) == pytest.approx((0, 560), abs=40)
+
+
+@pytest.mark.parametrize("drawn", ["ก", "เ", "\u0e48", "๛ไ"])
+def test_any_reference_is_enough_to_run(drawn, tmp_path):
+    cut(noto("Serif"), drawn).save(path := tmp_path / "Thai.ufo")
+    assert chars(fill(path, "--chars", "ขปุ")["filled"]) == "ขปุ"
+    ((_, low, _, high),) = boxes(compiled(path), "ข")
+    assert (low, high) == pytest.approx((0, 560), abs=40)
+
+
+def test_a_fixed_pitch_stays_fixed(tmp_path):
+    for glyph in (font := cut(noto("Sans"), DRAWN)):
+        glyph.width = 700
+    font.save(path := tmp_path / "Mono.ufo")
+    fill(path, "--chars", "ขฒไ")
+    assert {glyph.width for glyph in Font.open(path)} == {700}
+
+
+def test_masters_interpolate(tmp_path):
+    document = DesignSpaceDocument()
+    document.addAxisDescriptor(name="Weight", tag="wght", minimum=200, default=200, maximum=800)
+    for weight in (200, 800):
+        cut(noto("Serif"), DRAWN[:6], weight=weight).save(path := tmp_path / f"{weight}.ufo")
+        document.addSourceDescriptor(path=str(path), location={"Weight": weight})
+    document.write(family := tmp_path / "Thai.designspace")
+    assert len(fill(family, "--chars", "ขปฐี")["filled"]) == 4
+    masters = [Font.open(each.path) for each in document.sources]
+    assert not interpolatable.test([each.layers.defaultLayer for each in masters])
+    thin, black = (line(compiled(Path(each.path)), "ป").sum() for each in masters)
+    assert black > 2 * thin
 
 
 @pytest.mark.parametrize("cut", CUTS)

@@ -58,7 +58,8 @@ def study(
     images = [each.image / np.float32(255) for each in references]
     readings = models.reader.read(images, [each.found for each in references])
     tokens = models.sampler.encode(np.array([shrink(image) for image in images]))
-    return list(map(Studied, references, readings, tokens))
+    # A view would be pickled with the whole of its batch.
+    return list(map(Studied, references, readings, map(torch.clone, tokens)))
 
 
 class Kit:

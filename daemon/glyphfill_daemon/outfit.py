@@ -13,7 +13,7 @@ from glyphfill_daemon.models.ccfont import Composer
 from glyphfill_daemon.models.hardware import best_device
 from glyphfill_daemon.models.sampler import Sampler
 
-SHIPPED = Path(__file__).with_name("weights") / "hfh"
+SHIPPED = Path(__file__).with_name("weights") / "model"
 # A model's folder holds its base model, and each of these in a subfolder. It may lack any.
 BASE, ENLARGER, CCFONT, PAINTER = "", "enlarger", "ccfont", "painter"
 PARTS = {Engine.HFH: BASE, Engine.CCFONT: CCFONT}

@@ -89,7 +89,7 @@ def _daemon_package() -> Path:
 
 
 def model_folder() -> Path:
-    return Path(paths().get("GLYPHFILL_MODEL", _daemon_package() / "weights" / "hfh"))
+    return Path(paths().get("GLYPHFILL_MODEL", _daemon_package() / "weights" / "model"))
 
 
 def build() -> str:

@@ -19,8 +19,7 @@ class Given(NamedTuple):
     @classmethod
     def of(cls, asked: str, font: Survey, notes: Notes) -> "Given":
         spelt = {str(slot.record.get("region_given", "")) for slot in font.slots.values()}
-        # A ledger goes by path, and another font may lie there now.
-        if any(notes.seen.get(char) == font.slots[char].checksums for char in font.references):
+        if _is_about(font, notes):
             spelt.add(notes.region_given)
         last = max(map(cls._read, spelt), default=cls())
         region = "" if asked == AUTO else asked
@@ -33,8 +32,13 @@ class Given(NamedTuple):
 
     def note(self, font: Survey, notes: Notes) -> None:
         notes.region_given = str(self)
-        drawn = {char: font.slots[char].checksums for char in font.references}
-        notes.seen = notes.seen | drawn if not notes.seen.keys() & drawn else notes.seen
+        if not _is_about(font, notes):
+            notes.seen |= {char: font.slots[char].checksums for char in font.references}
 
     def __str__(self) -> str:
         return f"{self.number} {self.region}".strip() if self.number else ""
+
+
+def _is_about(font: Survey, notes: Notes) -> bool:
+    """A ledger goes by path, and another font may lie there now."""
+    return any(notes.seen.get(char) == font.slots[char].checksums for char in font.references)

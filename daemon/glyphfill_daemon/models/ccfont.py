@@ -1,4 +1,4 @@
-"""CCFont (Park, Hassan and Choi, 2022, section 5): a glyph from images of its components."""
+"""CCFont (section 5 of its paper): compose a glyph from images of its components."""
 
 from itertools import pairwise
 from pathlib import Path

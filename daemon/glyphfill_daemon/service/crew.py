@@ -32,16 +32,22 @@ _HELPER_BYTES = 3 << 30  # of the machine's memory, for each. It uses a third of
 _MOST_THREADS = 4  # for one process: more only queue for the interpreter
 
 
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _one_thread() -> None:
+    """Workers fill the cores by themselves, and a batch must come out the same from each."""
     torch.set_num_threads(1)
     cv2.setNumThreads(0)
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _one_thread()
     with suppress(EOFError, OSError):
         while True:
             message = pipe.recv()
             if callable(message):
                 work = message
-            pipe.send(None if callable(message) else work(message))
+            # Not `send`, for which torch would put each tensor in shared memory.
+            pipe.send_bytes(pickle.dumps(None if callable(message) else work(message)))
 
 
 class _Helper:
@@ -72,9 +78,7 @@ class Crew:
     def __init__(self, batch: int) -> None:
         self.batch, self.threads = batch, min(cores(), _MOST_THREADS)
         self.most_helpers = min(cores() - 1, psutil.virtual_memory().total // _HELPER_BYTES - 1)
-        # One thread's geometry runs while another is in the model, so they share the cores out.
-        torch.set_num_threads(min(cores() // self.threads, 4))
-        cv2.setNumThreads(0)
+        _one_thread()
         self.pool, self.helped = ThreadPoolExecutor(self.threads), threading.Lock()
 
     def in_batches(self, work: Work[T], chars: list[str], size: int = 0) -> Iterator[T]:

@@ -20,6 +20,7 @@ from glyphfill_daemon.thai.shapes import Shape
 
 _REACHES_PX = ((14, 12, 10, 8, 7, 6, 5, 4), (3, 2.5, 2, 1.6, 1.3))
 _MOST_POINTS = 2400
+_TELL_PITCH = 5  # letters
 # Variances in square pixels, chosen on corpus faces.
 HEIGHT, FACING, NEAR, FAR, NOISE = 3.0, 3.0, 1.0, 2.0, 0.5
 NEAR_ALIKE, FAR_ALIKE = 0.02, 0.01  # mean squared difference of the ink round two points
@@ -118,7 +119,16 @@ class Analogy:
             for k, c in zip(kernels, changes.T, strict=True)
         ]
         left_px, width_px, right_px = shape.spacing() + found
-        return np.array([left_px, max(width_px, np.ptp(shape.span) / 3), right_px])
+        return self._in_pitch(np.array([left_px, max(width_px, np.ptp(shape.span) / 3), right_px]))
+
+    def _in_pitch(self, spacing: Array) -> Array:
+        """Where the references all have one advance, so has a new letter."""
+        drawn = np.array([each.drawn.spacing() for each in self.letters])
+        if len(drawn) < _TELL_PITCH or np.ptp(drawn.sum(1)) > 0.01:
+            return spacing
+        width_px = min(spacing[1], drawn[:, 1].max())
+        spare = (drawn[0].sum() - width_px - spacing[0] - spacing[2]) / 2
+        return np.array([spacing[0] + spare, width_px, spacing[2] + spare])
 
     def moves(self, shape: Shape) -> Array:
         """Of each point of the edge."""
