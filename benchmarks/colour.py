@@ -105,7 +105,7 @@ def measure(effect, minutes: float) -> tuple[dict[str, float], np.ndarray]:
 if __name__ == "__main__":
     rows, strips = [], []
     for effect in (neon, bevel, extrusion, snow, candy):
-        figures, strip = measure(effect, float(sys.argv[1]) if len(sys.argv) > 1 else 1.5)
+        figures, strip = measure(effect, float(sys.argv[1]) if len(sys.argv) > 1 else 1.6)
         show(effect.__name__, mean([figures]))
         rows.append(figures)
         strips.append(strip)

@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from glyphfill_daemon.colour.planes import planes, shadow_of
+from glyphfill_daemon.colour.planes import depth, planes, shadow_of
 from glyphfill_daemon.models.painter import Painter, sample, solve
 from glyphfill_daemon.structure.raster import CANVAS_PX, Array
 
@@ -33,6 +33,15 @@ class Effect:
         ]
         self.map = solve(torch.cat(described), sample(true, places))
 
+        # Beyond where any reference has colour, a faint error would show as haze.
+        self.ground = torch.from_numpy(np.median([each[:, 0, 0] for each in colours], 0))[
+            :, None, None
+        ]
+        marked = ((true - self.ground).abs().amax(1) > 0.02).numpy()
+        self.reach_px = max(
+            -depth(ink)[some].min(initial=0) for ink, some in zip(inks, marked, strict=True)
+        )
+
         # What is left, and is the same at one place in every glyph, is a texture.
         left = true - torch.stack([self._plain(ink) for ink in inks])
         ink = torch.tensor(np.array(inks))[:, None]
@@ -52,7 +61,7 @@ class Effect:
         given, steps = self._planes(ink), (2 * torch.arange(len(ink)) + 1) / len(ink) - 1
         places = torch.cartesian_prod(steps, steps).flip(1).split(CANVAS_PX**2)
         found = torch.cat([self.model(given, some[None])[0] @ self.map for some in places])
-        return found.T.reshape(-1, *ink.shape)
+        return found.T.reshape(-1, *ink.shape).where(given[:, 1] > -self.reach_px - 1, self.ground)
 
 
 def _texture(left: Tensor, side: Tensor) -> Tensor:

@@ -26,7 +26,7 @@ from glyphfill_daemon.training.adapting import adapt
 from glyphfill_daemon.training.painting import Given, PaintAdapter
 
 _STORED = "references.pb"  # beside a learned painter: painted references, which no font holds
-_FEWEST = 5
+_FEWEST, _EXAMINED = 5, 30
 _FACE = 0.82  # of the canvas, for all layers together
 
 
@@ -153,7 +153,7 @@ def learn(
     def error(model: Painter) -> float:
         gaps = [
             effect.paint(ink) - true
-            for number, effect in rest.fitted(model).items()
+            for number, effect in rest.some(slice(_EXAMINED)).fitted(model).items()
             for ink, true in zip(aside.inks, aside.effects[number], strict=True)
         ]
         return float(np.sqrt(np.mean(np.square(gaps))))
