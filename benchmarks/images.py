@@ -10,6 +10,8 @@ from benchmarks.prepared import Prepared
 from glyphfill_daemon.outlines.trace import trace
 from glyphfill_daemon.structure.raster import MODEL_PX, enlarge
 
+PATCHES = 400  # of each glyph. With the yardstick's 30, chance hides what a stage gives.
+
 
 def recorded(contours) -> RecordingPen:
     points = PointToSegmentPen(pen := RecordingPen(), outputImpliedClosingLine=True)
@@ -37,8 +39,8 @@ class Scorer:
         self.truth = self.render(self.true)
         self.read = yardstick.read_back(self.truth) if face.charset == "gb2312" else None
         sample = yardstick.cubic_outlines(face.font, face.references[:80]).values()
-        self.known = yardstick.edge_patches(self.render(sample), 3000)
-        self.strangeness = yardstick.strangeness(self.truth, self.known)
+        self.known = yardstick.edge_patches(self.render(sample), 800)
+        self.strangeness = yardstick.strangeness(self.truth, self.known, PATCHES)
 
     def render(self, outlines) -> list[np.ndarray]:
         return [yardstick.render(outline, self.frame) for outline in outlines]
@@ -63,7 +65,7 @@ class Scorer:
         figures = {
             "rmse": yardstick.mean_over(pairs, yardstick.rmse),
             "ssim": np.mean([structural_similarity(*pair, data_range=1) for pair in small]),
-            "detail": yardstick.strangeness(images, self.known) / self.strangeness,
+            "detail": yardstick.strangeness(images, self.known, PATCHES) / self.strangeness,
             "nodes": sum(map(nodes, outlines)) / sum(map(nodes, self.true)),
         }
         if self.read:

@@ -20,7 +20,7 @@ from glyphfill_daemon.service.studio import Studio
 from glyphfill_daemon.structure.raster import shrink
 from glyphfill_daemon.structure.settle import settle
 
-GLYPHS, FINEST = 100, 32  # of each face. The last stage takes over a second a glyph.
+GLYPHS, FINEST = 80, 24  # of each face. The last stage takes over a second a glyph.
 
 
 class Stages:

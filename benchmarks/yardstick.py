@@ -160,10 +160,10 @@ def edge_patches(images: list[np.ndarray], per_image: int) -> np.ndarray:
     return np.concatenate(found, dtype="f4").reshape(-1, 100)
 
 
-def strangeness(images: list[np.ndarray], known: np.ndarray) -> float:
+def strangeness(images: list[np.ndarray], known: np.ndarray, per_image: int = 30) -> float:
     """Mean squared distance from each edge patch to the nearest known one."""
-    patches, norms = edge_patches(images, 30), np.square(known).sum(1)
-    nearest = [(norms - 2 * some @ known.T).min(1) for some in np.array_split(patches, 30)]
+    patches, norms = edge_patches(images, per_image), np.square(known).sum(1)
+    nearest = [(norms - 2 * some @ known.T).min(1) for some in np.array_split(patches, per_image)]
     return float(np.mean(np.concatenate(nearest) + np.square(patches).sum(1)))
 
 
