@@ -158,6 +158,7 @@ def test_options_and_thai_marks_work_from_the_menu(editor, ufo):
     assert (editor.glyph("ี")["width"], len(editor.glyph("ี")["anchors"])) == (0, 2)
     editor.do(REMOVE, "Removed 2", selected="ปี")
     assert editor.glyph("ี") is None
+    editor.select("")
     editor.menu(FILL, "thai --colour")
     assert "command line" in editor.until("Filled")["alerts"][0]
 

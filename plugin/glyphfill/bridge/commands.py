@@ -19,6 +19,8 @@ from glyphfill.watch.saves import Saves
 from glyphfill.watch.watcher import Watcher
 
 _OPTIONS = ("region", "engine", "outlines", "content-font")
+# macOS makes a dash of two hyphens. Any other dash may be part of some pasted prose.
+_OPTION = re.compile(rf"(?:^|\s)(?:--(?=[a-z])|[–—](?={'|'.join(_OPTIONS)}))")
 
 
 class _Yield(Exception):
@@ -27,9 +29,7 @@ class _Yield(Exception):
 
 def _request(text: str) -> Request:
     """What was typed: characters, names of sets, or nothing for the empty glyphs; then options."""
-    text, *options = re.split(
-        r"(?:^|\s)(?:--|[–—])(?=[a-z])", text
-    )  # macOS makes a dash of two hyphens
+    text, *options = _OPTION.split(text)
     chosen: dict[str, Any] = {}
     for option in options:
         name, value = re.split(r"[\s=]+|$", option.strip(), maxsplit=1)
