@@ -113,7 +113,9 @@ def noto_path() -> Path:
 
 def render_at(outline: RecordingPen, frame: Transform, zoom: int) -> np.ndarray:
     outline.replay(TransformPen(pen := FreeTypePen(None), Transform().scale(zoom).transform(frame)))
-    return pen.array(zoom * SIZE_PX, zoom * SIZE_PX)
+    # In strips, as FreeType gives up on a long edge that is nearly level.
+    shifts = (Transform().translate(-strip * SIZE_PX, 0) for strip in range(zoom))
+    return np.hstack([pen.array(SIZE_PX, zoom * SIZE_PX, shift) for shift in shifts])
 
 
 def render(outline: RecordingPen, frame: Transform) -> np.ndarray:

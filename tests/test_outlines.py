@@ -55,6 +55,12 @@ def test_an_ellipse_is_four_smooth_extrema(radius, flatness):
     assert overlap(repaint([contour]), image) > 0.98
 
 
+@given(st.floats(0, 3))
+def test_a_long_and_nearly_level_bar_renders_at_1024_px(rise):
+    bar = Outline.of_polygons([np.array([(2, 9), (254, 9 + rise), (254, 19 + rise), (2, 19)])])
+    assert bar.render(4).sum() == pytest.approx(16 * 2520, rel=0.01)
+
+
 def test_counters_run_clockwise_and_specks_go():
     ring = [box(100, 100, 600, 600), box(200, 200, 400, 400)[::-1]]
     contours = trace(paint(*ring, box(800, 800, 12, 12), box(130, 130, 12, 12)[::-1]), TO_FONT)

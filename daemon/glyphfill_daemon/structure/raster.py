@@ -58,10 +58,17 @@ class Outline:
 
     def render(self, zoom: int = 1) -> Array:
         """Coverage of each pixel from 0 to 1, by the non-zero rule."""
-        near, size_px = (self.points * zoom).clip(-_FAR_PX, _FAR_PX), CANVAS_PX * zoom
+        # FreeType gives up on a row in which edges cross more than about 600 pixels.
+        return np.hstack([self._strip(zoom, number * CANVAS_PX) for number in range(zoom)])
+
+    def _strip(self, zoom: int, left_px: int) -> Array:
+        near, size_px = (
+            (self.points * zoom - (left_px, 0)).clip(-_FAR_PX, _FAR_PX),
+            CANVAS_PX * zoom,
+        )
         points = np.rint(near * 64).astype(ctypes.c_long, order="C")
         tags, ends = self.tags.astype(np.uint8), self.ends.astype(np.int16)
-        image = np.zeros((size_px, size_px), np.uint8)
+        image = np.zeros((size_px, CANVAS_PX), np.uint8)
         # FreeTypePen spends 3 ms a glyph building these same structures in Python.
         outline = freetype.FT_Outline(
             len(ends),
@@ -72,8 +79,8 @@ class Outline:
         )
         bitmap = freetype.FT_Bitmap(
             rows=size_px,
-            width=size_px,
-            pitch=-size_px,
+            width=CANVAS_PX,
+            pitch=-CANVAS_PX,
             buffer=image.ctypes.data_as(ctypes.POINTER(ctypes.c_ubyte)),
             num_grays=256,
             pixel_mode=freetype.FT_PIXEL_MODE_GRAY,
