@@ -21,6 +21,7 @@ from benchmarks.potrace import potrace
 from benchmarks.prepared import Prepared
 from glyphfill import client
 from glyphfill.options import Outlines
+from glyphfill_daemon import enlarging
 from glyphfill_daemon.attempt import Manner, attempt
 from glyphfill_daemon.models import hardware
 from glyphfill_daemon.models.denoiser import Sampling
@@ -34,6 +35,11 @@ TEXT = """晋太元中 武陵人捕鱼为业 缘溪行 忘路之远近 忽逢桃
 从口入 初极狭 才通人 复行数十步 豁然开朗 土地平旷 屋舍俨然
 有良田美池桑竹之属 阡陌交通 鸡犬相闻 其中往来种作 男女衣着
 悉如外人 黄发垂髫 并怡然自乐"""
+BASELINES = (
+    ("to 256 px", 256, 256),
+    ("to 256 px on only the tiles that we choose", 256, enlarging.REACH_PX),
+    ("to 64 px", 64, 0),
+)
 
 
 def timed(path: Path) -> dict[str, float]:
@@ -64,11 +70,11 @@ def timed(path: Path) -> dict[str, float]:
     }
 
 
-def baseline(case: Prepared, size_px: int) -> float:
+def baseline(case: Prepared, size_px: int, chars: str) -> float:
     """Glyphs a second, on all cores, with no second attempt."""
     manner = Manner(0, Sampling(10, content_scale=2, style_scale=2), Outlines.TRACE, (), size_px)
     torch.set_num_threads(cores())
-    chars, began = case.face.targets[size_px // 2 :][:24], time.monotonic()
+    began = time.monotonic()
     with patch.object(hardware, "has_bf16", lambda _: False):
         for char in chars:
             (made,) = attempt(case.kit, [char], manner, [[]])
@@ -84,10 +90,11 @@ def main() -> None:
     font = Font.open(path)
     show("wenkai, GB 2312 level 1", figures)
     case = Prepared(Studio(), "wenkai", 775)
-    for size_px in (256, 64):
-        rate = baseline(case, size_px)
+    for number, (name, size_px, reach_px) in enumerate(BASELINES):
+        with patch.object(enlarging, "REACH_PX", reach_px):
+            rate = baseline(case, size_px, case.face.targets[number::3][:16])
         times = round(figures["glyphs_a_second"] / rate, 1)
-        show(f"baseline to {size_px} px", {"glyphs_a_second": round(rate, 2), "ours_times": times})
+        show(f"baseline, {name}", {"glyphs_a_second": round(rate, 2), "ours_times": times})
 
     space = font.newGlyph("space")
     space.unicodes, space.width = [0x20], font.info.unitsPerEm // 2
