@@ -85,7 +85,7 @@ def baseline(case: Prepared, size_px: int, chars: str) -> float:
 def main() -> None:
     _, path = cut("wenkai", 775, "-gb2312")
     stop()
-    figures = timed(path)
+    figures = timed(path) | {"bf16": hardware.has_bf16(hardware.best_device())}
     stop()
     font = Font.open(path)
     show("wenkai, GB 2312 level 1", figures)

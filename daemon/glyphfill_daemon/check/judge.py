@@ -63,11 +63,13 @@ class Judge:
         for part, places in _components(tree):
             others = [each for each in self.drawn.get(part.name, []) if each[0] != tree.char]
             others = [each for each in others if (part.name, each[0]) in corrected] or others
-            seen = [
-                np.where(cdist(places, theirs) < _SAME_PLACE, odds, ABSENT).max(1)
-                for _, theirs, odds in others[:: len(others) // _MOST_COMPARED + 1]
-            ]
-            if seen:
+            if others:
+                _, theirs, their_odds = zip(
+                    *others[:: len(others) // _MOST_COMPARED + 1], strict=True
+                )
+                same = cdist(np.concatenate(theirs), places) < _SAME_PLACE
+                there = np.where(same, np.concatenate(their_odds)[:, None], ABSENT)
+                seen = np.maximum.reduceat(there, np.cumsum([0, *map(len, theirs[:-1])]))
                 usual = np.sort(seen, axis=0)[(len(seen) - 1) // 2]
                 custom[list(part.members)] = np.maximum(custom[list(part.members)], usual)
         odds: Array = np.logaddexp.reduce(reading, axis=1) - WAIVED * (custom - ORDINARY)

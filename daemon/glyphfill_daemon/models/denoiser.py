@@ -42,7 +42,7 @@ class Denoiser:
     def encode(self, references: Array) -> Tensor:
         """A student has its teacher's encoders."""
         with precision(self.device):
-            return self.model.encode_style(self._tensor(references))
+            return self.model.encode_style(self._tensor(references)).float()
 
     @torch.inference_mode()
     def mean(self, images: Array, style: Tensor, job: int) -> Array:

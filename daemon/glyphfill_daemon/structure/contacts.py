@@ -69,7 +69,12 @@ def _faults(draft: Draft) -> Iterator[tuple[Array, float]]:
 
     @cache
     def distance(index: int) -> Array:
-        return cv2.distanceTransform((~ink(index)).astype(np.uint8), cv2.DIST_L2, 3)
+        """To the piece, as far as it matters."""
+        low, high = spots(index).min(1) - REACH_PX - 1, spots(index).max(1) + REACH_PX + 2
+        around = tuple(map(slice, low.clip(0)[::-1], high[::-1]))
+        found = np.full((CANVAS_PX, CANVAS_PX), REACH_PX, np.float32)
+        found[around] = cv2.distanceTransform((~ink(index)[around]).view(np.uint8), cv2.DIST_L2, 3)
+        return found
 
     for tie in draft.ties:
         own, others = spots(tie.first), spots(tie.second)

@@ -54,17 +54,17 @@ class Elastic:
         first, second, share, weight = map(np.concatenate, zip(*groups, strict=True))
         spans = share * (spots[second] - spots[first])
         reach = np.bincount(edge.segment, edge.lengths, count).clip(0.2, 8)
-        slack = sparse.diags((reach + reach[segments.preceding]) / 2)
+        slack = (reach + reach[segments.preceding]) / 2
 
         flesh, crowding = np.zeros((count, 2)), np.zeros(2)
         for axis in (0, 1):
-            blend = _blend(nodes[:, axis], segments, edge, axis)
-            rows = blend[second] - blend[first]
-            weighted = rows.T.multiply(weight[:, axis]).tocsr()
-            flesh[:, axis] = spsolve((weighted @ rows + slack).tocsc(), weighted @ spans[:, axis])
+            led, by = _blend(nodes[:, axis], segments, edge, axis)
+            pulled, rows = np.hstack([led[second], led[first]]), np.hstack([by[second], -by[first]])
+            flesh[:, axis] = _balance(pulled, rows, weight[:, axis], spans[:, axis], slack)
             a, b = gaps[:, np.abs(edge.normals[gaps[0], axis]) > 0.7] + count
             white = spots[b, axis] - spots[a, axis]
-            closing = (blend[a] - blend[b]) @ flesh[:, axis] * np.sign(white)
+            at_spots = (flesh[led, axis] * by).sum(1)
+            closing = (at_spots[a] - at_spots[b]) * np.sign(white)
             if len(white) > 3:
                 crowding[axis] = max(np.quantile(closing / np.abs(white).clip(2), 0.8), 0)
         return cls(outline, segments, flesh, crowding)
@@ -162,11 +162,20 @@ def _joints(nodes: Array, own: Array, edge: Edge, shape: Array, stem: float) -> 
     return node, len(nodes) + spot, np.ones_like(weight), weight
 
 
-def _blend(nodes: Array, segments: Segments, edge: Edge, axis: int) -> sparse.csr_array:
-    """How each spot follows the nodes along one axis."""
+def _blend(nodes: Array, segments: Segments, edge: Edge, axis: int) -> tuple[Array, Array]:
+    """The two nodes that each spot follows along one axis, and by how much."""
     start, end = edge.segment, segments.following[edge.segment]
     chord = nodes[end] - nodes[start]
     u = (((edge.points[:, axis] - nodes[start]) * chord + edge.t) / (chord**2 + 1)).clip(0, 1)
-    own, rows = np.arange(len(nodes)), np.arange(len(u)) + len(nodes)
-    where = np.concatenate([own, rows, rows]), np.concatenate([own, start, end])
-    return sparse.csr_array((np.concatenate([np.ones(len(own)), 1 - u, u]), where))
+    own, u = np.arange(len(nodes)), np.concatenate([np.zeros(len(nodes)), u])
+    return np.hstack([[own, own], [start, end]]).T, np.array([1 - u, u]).T
+
+
+def _balance(pulled: Array, rows: Array, weight: Array, spans: Array, slack: Array) -> Array:
+    """Least squares, where each row has its terms at the nodes that it pulls."""
+    own, weighted = np.arange(len(slack)), weight[:, None] * rows
+    where = np.reshape(np.broadcast_arrays(pulled[:, :, None], pulled[:, None]), (2, -1))
+    terms = np.concatenate([(weighted[:, :, None] * rows[:, None]).ravel(), slack])
+    normal = sparse.csc_array((terms, tuple(np.hstack([where, [own, own]]))))
+    pull = np.bincount(pulled.ravel(), (weighted * spans[:, None]).ravel(), len(own))
+    return spsolve(normal, pull)

@@ -2,8 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from operator import itemgetter
 
 import numpy as np
 
@@ -68,6 +70,11 @@ def _stands_for(part: Part, node: Part) -> bool:
     )
 
 
+def _cheapest(costs: Array, count: int) -> list[tuple[float, int]]:
+    nearest = np.argpartition(costs, min(count, len(costs) - 1))[:count]
+    return sorted(zip(costs[nearest].tolist(), nearest.tolist(), strict=True))
+
+
 def _unhandy(references: Sequence[Reference]) -> Array:
     """The cost of taking each part as contours."""
     overlapping = np.mean([each.contours.overlapping for each in references]) > 0.5
@@ -98,7 +105,7 @@ class Planner:
         self.counts = np.array([len(part.members) for part in self.parts], np.float32)
         self.counters = np.array([part.counters for part in self.parts], np.float32)
         self.buried = np.array([part.buried for part in self.parts], np.float32)
-        self.shapes = np.array([part.shape for part in self.parts])
+        self.shapes = np.array([part.shape for part in self.parts]).T.copy()
         self.sizes = np.log([part.size for part in self.parts], dtype=np.float32).T.copy()
         self.centres = np.array([part.centre for part in self.parts], np.float32).T.copy()
         misfit, severed = np.concatenate([each.all_flaws for each in references]).T
@@ -109,6 +116,8 @@ class Planner:
         self.unhandy = _unhandy(references)
         self.barred = frozenset(part for each in references for part in each.foreign)
         self.severed += _NEVER * np.array([part in self.barred for part in self.parts], np.float32)
+        # A glyph is planned, then its references are chosen, and it may be tried again.
+        self._costs = lru_cache(8)(self._all_costs)
 
     def plan(
         self,
@@ -120,7 +129,7 @@ class Planner:
     ) -> list[Step]:
         """A reference is never planned from itself. Seeds other than 0 vary the plan a little."""
         nodes = target.walk()
-        costs = self._costs(nodes)
+        costs = self._costs(target).copy()
         costs[:, self.chars == ord(target.char)] += _NEVER
         costs[:, [self.rows[part] for part in avoid]] += BORROW
         if outlines is not Outlines.TRACE:
@@ -132,29 +141,47 @@ class Planner:
         for node, row in zip(nodes, costs, strict=True):
             if latest := next((p for p in reversed(corrected) if _stands_for(p, node)), None):
                 row[self.rows[latest]] -= CORRECTED
-        single = {node: self._step(node, row) for node, row in zip(nodes, costs, strict=True)}
 
         # Being from another kind of syllable does not make a stroke worse than the content font's.
         limit = BORROW + (OTHER_VOWEL + OTHER_FINAL + OTHER_JAMO) * _is_hangul(
             target, self.parts[0]
         )
+        return self._cover(target, dict(zip(nodes, costs, strict=True)), limit)
 
-        def best(node: Part) -> tuple[float, list[Step]]:
-            step = single[node]
+    def _cover(self, target: Part, costs: dict[Part, Array], limit: float) -> list[Step]:
+        """Take each part whole or split it. A close look only adds, so most need none."""
+
+        def parting(node: Part) -> float:
+            return SPLIT * node.length * (len(node.children) - 1) ** 0.5
+
+        @cache
+        def least(node: Part) -> tuple[float, float]:
+            """Lower bounds on the cost of the part whole, and split."""
+            whole = float(costs[node].min())
+            if not node.children:
+                return min(whole, limit) * node.length, math.inf
+            return whole * node.length, sum(min(least(c)) for c in node.children) + parting(node)
+
+        def whole(node: Part) -> tuple[float, list[Step]]:
+            step = self._step(node, costs[node])
             if step.cost > limit and not node.children:
                 step = Step(node, None, limit)
-            whole = step.cost * node.length, [step]
-            if not node.children:
-                return whole
-            pieces = [best(child) for child in node.children]
-            cost = sum(cost for cost, _ in pieces) + SPLIT * node.length * (len(pieces) - 1) ** 0.5
-            return whole if whole[0] <= cost else (cost, [s for _, plan in pieces for s in plan])
+            return step.cost * node.length, [step]
+
+        def split(node: Part) -> tuple[float, list[Step]]:
+            totals, plans = zip(*map(best, node.children), strict=True)
+            return sum(totals) + parting(node), [step for plan in plans for step in plan]
+
+        def best(node: Part) -> tuple[float, list[Step]]:
+            bounds = least(node)
+            first, second = (whole, split) if bounds[0] <= bounds[1] else (split, whole)
+            found = first(node)
+            return found if found[0] <= max(bounds) else min(found, second(node), key=itemgetter(0))
 
         return best(target)[1]
 
     def _step(self, node: Part, costs: Array) -> Step:
-        nearest = np.argpartition(costs, min(VOTERS, len(costs) - 1))[:VOTERS]
-        rivals = sorted(zip(costs[nearest].tolist(), nearest.tolist(), strict=True))
+        rivals = _cheapest(costs, VOTERS)
         # The close look is dear, so it goes only to those that might still win.
         least, source = math.inf, self.parts[rivals[0][1]]
         for rank, (cost, index) in enumerate(rivals):
@@ -169,13 +196,17 @@ class Planner:
         voters = [self.parts[index] for _, index in rivals]
         return Step(node, source, least, tuple(zip(voters, votes / votes.sum(), strict=True)))
 
-    def alike(self, strokes: Sequence[Part], count: int) -> list[list[str]]:
-        """For each stroke, the references whose strokes are most like it."""
-        ranked = self._costs(strokes).argsort(1)[:, :count]
-        return [[self.parts[i].char for i in row] for row in ranked]
+    def alike(self, target: Part, count: int) -> Iterator[list[str]]:
+        """For each stroke, longest first, the references whose strokes are most like it."""
+        rows = zip(target.walk(), self._costs(target), strict=True)
+        for node, row in sorted(rows, key=lambda pair: -pair[0].length):
+            if not node.children:
+                yield [self.parts[index].char for _, index in _cheapest(row, count)]
 
-    def _costs(self, nodes: Sequence[Part]) -> Array:
-        unlike = 1 - np.array([node.shape for node in nodes]) @ self.shapes.T
+    def _all_costs(self, target: Part) -> Array:
+        """Of drawing each of the target's parts with each of ours."""
+        nodes = target.walk()
+        unlike = 1 - np.array([node.shape for node in nodes]) @ self.shapes
         costs: Array = UNLIKE * unlike + OTHER_FORM * (unlike - 0.15).clip(0) + self.severed
         buried = np.array([node.buried for node in nodes], np.float32)
         tips = buried @ (1 - self.buried).T + (1 - buried) @ self.buried.T

@@ -59,7 +59,8 @@ class Outline:
     def render(self, zoom: int = 1) -> Array:
         """Coverage of each pixel from 0 to 1, by the non-zero rule."""
         # FreeType gives up on a row in which edges cross more than about 600 pixels.
-        return np.hstack([self._strip(zoom, number * CANVAS_PX) for number in range(zoom)])
+        strips = [self._strip(zoom, number * CANVAS_PX) for number in range(zoom)]
+        return np.hstack(strips) / np.float32(255)
 
     def _strip(self, zoom: int, left_px: int) -> Array:
         near, size_px = (
@@ -88,7 +89,7 @@ class Outline:
         freetype.FT_Outline_Get_Bitmap(
             freetype.get_handle(), ctypes.byref(outline), ctypes.byref(bitmap)
         )
-        return image / np.float32(255)
+        return image
 
 
 def as_cubics(shape: Outline) -> Outline:

@@ -79,8 +79,11 @@ def drift(
             match = _match(_squares(here, goals) / (-2 * reach**2) + agreement, 3 * density / step)
             trust = match.sum(1) + 1e-4
             wanted = (match @ goals + 1e-4 * here) / trust[:, None] - start
-            noisy = prior + np.diag(0.4 * reach**2 / trust)
-            pull = cho_solve(cho_factor(noisy, check_finite=False), wanted, check_finite=False)
+            noisy = prior.copy()
+            noisy.flat[:: len(noisy) + 1] += 0.4 * reach**2 / trust
+            # It is symmetric, and LAPACK takes the transpose without a copy.
+            factor = cho_factor(noisy.T, lower=True, overwrite_a=True, check_finite=False)
+            pull = cho_solve(factor, wanted, check_finite=False)
             here = start + prior @ pull
     return pull, np.sqrt(np.maximum(_squares(here, edge) - 6 * facing, 0))
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, islice
 from random import Random
 
 from glyphfill_daemon.structure.components import components
@@ -25,18 +26,17 @@ class Selector:
     def by_component(self, target: Part, chance: Random) -> list[str]:
         """A reference for each component that has one, then references for the strokes."""
         pools = [self.having[name] for name in components(target.char) if name in self.having]
-        return self._pick(target, pools + self._stroke_pools(target), chance)
+        return self._pick(target, chain(pools, self._stroke_pools(target)), chance)
 
     def by_stroke(self, target: Part, chance: Random) -> list[str]:
         return self._pick(target, self._stroke_pools(target), chance)
 
-    def _stroke_pools(self, target: Part) -> list[list[str]]:
-        strokes = [part for part in target.walk() if not part.children]
-        return self.planner.alike(sorted(strokes, key=lambda s: -s.length)[:SHOWN], 4)
+    def _stroke_pools(self, target: Part) -> Iterable[list[str]]:
+        return islice(self.planner.alike(target, 4), SHOWN)
 
-    def _pick(self, target: Part, pools: list[list[str]], chance: Random) -> list[str]:
+    def _pick(self, target: Part, pools: Iterable[list[str]], chance: Random) -> list[str]:
         picked: list[str] = []
-        for pool in [*pools, *[self.references] * SHOWN]:
+        for pool in chain(pools, [self.references] * SHOWN):
             if len(picked) == SHOWN:
                 break
             if fresh := [char for char in pool if char != target.char and char not in picked]:
