@@ -9,7 +9,7 @@ from ufoLib2 import Font
 
 from conftest import fill, refusal
 from glyphfill.charsets import Region
-from glyphfill_daemon.models import cascade
+from glyphfill_daemon.models import cascade, hardware
 from glyphfill_daemon.models.cascade import Cascade, Picture
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.models.hardware import best_device
@@ -74,6 +74,15 @@ def test_a_gpu_enlarges_as_the_cpu_does(shapes):
         for device in (best_device(), CPU)
     )
     assert np.abs(on_gpu - on_cpu).mean() < 0.005
+
+
+@pytest.mark.skipif(not hardware.has_bf16(CPU), reason="this processor has no bf16")
+def test_bf16_enlarges_as_fp32_does(shapes, monkeypatch):
+    (given, _), cascade = picture(shapes, 1, shapes[0].render()), Cascade(SHIPPED / ENLARGER, CPU)
+    (fast,) = cascade.enlarge([given], 0, Sampling())
+    monkeypatch.setattr(hardware, "has_bf16", lambda _: False)
+    (exact,) = cascade.enlarge([given], 0, Sampling())
+    assert 0 < np.abs(fast - exact).mean() < 0.001
 
 
 def test_a_larger_image_is_fitted_more_closely():

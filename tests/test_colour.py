@@ -6,6 +6,7 @@ import shutil
 import numpy as np
 import pathops
 import pytest
+from fontParts.world import OpenFont
 from fontTools.misc.transform import Transform
 from fontTools.pens.freetypePen import FreeTypePen
 from fontTools.pens.transformPen import TransformPen
@@ -16,10 +17,13 @@ from scipy import ndimage
 from ufoLib2 import Font
 
 from conftest import HAN, chars, files, fill, glyphfill, refusal
-from glyphfill.provenance import KEY, MAPPING
+from glyphfill import FontError
+from glyphfill import fill as fill_open_font
+from glyphfill.editors.adapter import MAPPING, PALETTES
+from glyphfill.provenance import KEY
+from test_editors import ACCEPT, FILL, REMOVE, Editor
 from test_outlines import overlap
 
-PALETTES = "com.github.googlei18n.ufo2ft.colorPalettes"
 STACK = [["shadow", 0], ["rim", 1], ["public.default", 2]]
 FRAME = Transform(0.12, 0, 0, 0.12, 14, 30)
 
@@ -83,11 +87,13 @@ def test_layers_are_filled_and_taken_back(ufo, per_glyph):
     assert overlap(ink(edge), ink(rim(made))) > 0.93
 
     edge[0][0].x += 5
+    font.newLayer("variants").insertGlyph(font["uni6850"])
     font.save()
     glyphfill("remove", ufo)
     font = Font.open(ufo)
     assert set(font.layers["rim"].keys()) - set(font.keys()) == {"uni6E05"}
     assert font.layers["shadow"].keys() == font.keys()
+    assert "uni6850" in font.layers["variants"]
     assert {
         name: data for name, data in files(ufo).items() if name in before and name.suffix == ".glif"
     }.items() <= before.items()
@@ -144,6 +150,55 @@ def test_pictures_are_learned_and_painted(own_home, ufo, pictures):
         retouched.name,
         font["uni6850"].image.fileName,
     }
+
+
+def drawings(ufo):
+    font = Font.open(ufo)
+    return {(each.name, g.name): g for each in font.layers for g in each}, dict(font.images)
+
+
+@pytest.mark.parametrize("kind", ["layers", "layers by glyph", "pictures"])
+def test_a_script_colours_as_the_command_does(ufo, pictures, tmp_path, kind):
+    if "layers" in kind:
+        layer(ufo, "glyph" in kind)
+    folder, font = pictures if kind == "pictures" else None, OpenFont(str(ufo))
+    fill_open_font(font, "清")
+    assert len(fill_open_font(font, "清桐", colour=True, pictures=folder).filled) == 2
+    assert not fill_open_font(font, "清桐", colour=True, pictures=folder).filled
+    font.save(str(saved := tmp_path / "Saved.ufo"))
+    fill(ufo, "--chars", "清")
+    fill(ufo, "--chars", "清桐", *(("--pictures", folder) if folder else ("--colour",)))
+    assert drawings(saved) == drawings(ufo)
+
+
+@pytest.mark.parametrize("option", ["--colour", "--pictures ../pictures"])
+def test_the_menu_colours_and_takes_back(ufo, pictures, tmp_path, option):
+    layer(ufo, per_glyph=True)
+    (before, _), editor = drawings(ufo), Editor("robofont", tmp_path)
+    editor.load(ufo)
+    editor.do(FILL, "Filled 2", typed=f"清桐 {option}")
+    editor.save()
+    editor.do(ACCEPT, "Accepted 1", selected="桐")
+    editor.do(REMOVE, "Removed 1", selected="清桐")
+    editor.save()
+    editor.process.communicate(timeout=60)
+    after, images = drawings(ufo)
+    assert {key: after[key] for key in before} == before
+    added = {key: after[key] for key in after.keys() - before.keys()}
+    assert not any(KEY in glyph.lib for glyph in added.values())
+    if option == "--colour":
+        assert added.keys() == {(name, "uni6850") for name, _ in STACK}
+    else:
+        assert (len(added), len(images)) == (1, 1)
+        assert_painted(ufo, "uni6850")
+
+
+def test_a_malformed_mapping_is_named(ufo):
+    layer(ufo)
+    font = OpenFont(str(ufo))
+    font.lib[MAPPING] = ["shadow", 0]
+    with pytest.raises(FontError, match="list of pairs"):
+        fill_open_font(font, "清", colour=True)
 
 
 def test_bad_colour_input_changes_nothing(ufo, pictures, tmp_path):

@@ -159,8 +159,14 @@ def test_options_and_thai_marks_work_from_the_menu(editor, ufo):
     editor.do(REMOVE, "Removed 2", selected="ปี")
     assert editor.glyph("ี") is None
     editor.select("")
-    editor.menu(FILL, "thai --colour")
-    assert "command line" in editor.until("Filled")["alerts"][0]
+    for typed, words in {
+        "thai --seed 3": "command line",
+        "--colour thai": "before --colour",
+        "thai --pictures": "needs a value",
+        "清 —color": "no coloured reference" if editor.host == "robofont" else "in RoboFont",
+    }.items():
+        editor.menu(FILL, typed)
+        assert words in editor.until("Filled")["alerts"][0]
 
 
 @needs_fontforge

@@ -19,6 +19,7 @@ from glyphfill_daemon.models.sampler import Sampler
 from glyphfill_daemon.outfit import models_in
 from glyphfill_daemon.service.intake import receive
 from glyphfill_daemon.service.learned import LearnedStyles
+from test_daemon import start
 from test_review import run
 from test_ufo import surveyed
 
@@ -54,6 +55,12 @@ def test_a_learned_style_follows_its_font_and_no_other(own_home, ufo, serif, tmp
     assert "has learned this font" in glyphfill("fill", moved, "--chars", "清").stdout
     learned = models_in(folder).version()
     assert Font.open(moved)["uni6E05"].lib[KEY]["model"] == learned
+
+    watch = start("watch", moved, "--chars", "洞")
+    assert "Filled 1" in watch.stdout.readline()
+    assert "has learned this font" in watch.stdout.readline()
+    watch.terminate()
+    watch.wait(60)
 
     cut(serif, HAN, Transform().scale(0.9)).save(other := tmp_path / "Other.ufo")
     assert not fill(other, "--chars", "清")["learned"]

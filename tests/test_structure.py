@@ -11,6 +11,7 @@ from glyphfill_daemon.structure import content
 from glyphfill_daemon.structure.components import components, rule
 from glyphfill_daemon.structure.frame import Frame
 from glyphfill_daemon.structure.parts import tree
+from glyphfill_daemon.structure.plan import BORROW, SPLIT, Step
 from glyphfill_daemon.structure.raster import shrink
 from glyphfill_daemon.structure.reference import Reference
 from glyphfill_daemon.structure.region import detect_region
@@ -51,6 +52,24 @@ def test_every_stroke_is_in_exactly_one_child(char, region):
     for part in root.walk():
         below = sorted(stroke for child in part.children for stroke in child.members)
         assert below == list(part.members) or len(part.members) == 1
+
+
+@given(st.sampled_from(charset("gb2312")))
+def test_a_plan_is_the_cheapest_of_all(style, char):
+    planner, root = style.planner, style.parts(char)
+    costs = dict(zip(root.walk(), planner._costs(root), strict=True))
+
+    def cheapest(node):
+        step = planner._step(node, costs[node])
+        if not node.children:
+            step = step if step.cost <= BORROW else Step(node, None, BORROW)
+            return step.cost * node.length, [step]
+        totals, plans = zip(*map(cheapest, node.children), strict=True)
+        split = sum(totals) + SPLIT * node.length * (len(totals) - 1) ** 0.5
+        whole = step.cost * node.length
+        return (whole, [step]) if whole <= split else (split, [s for each in plans for s in each])
+
+    assert planner._cover(root, costs, BORROW) == cheapest(root)[1]
 
 
 def test_components_are_found_where_they_lie():

@@ -34,6 +34,8 @@ def fill(
     resolution: int | None = None,
     engine: str = "hfh",
     content_font: str | Path | None = None,
+    colour: bool = False,
+    pictures: str | Path | None = None,
     dry_run: bool = False,
     progress: Callable[[Progress], object] | None = None,
 ) -> Report:
@@ -45,6 +47,7 @@ def fill(
     """
     # Importing the package must not load gRPC: its errors and charsets are used without it.
     from glyphfill import job
+    from glyphfill.colour.colours import Colours
     from glyphfill.editors.desk import Desk
     from glyphfill.editors.font_parts import FontParts
     from glyphfill.family import Family
@@ -71,5 +74,8 @@ def fill(
         content_font=content_font,
         dry_run=dry_run,
     )
-    family = Family(OpenFont(Desk(FontParts(font)), [Master("Regular")]))
-    return job.run(family, Ledger(Path(font.path) if font.path else None), request, progress)
+    store = OpenFont(Desk(FontParts(font)), [Master("Regular")])
+    folder = None if pictures is None else Path(pictures).expanduser()
+    colours = Colours.needed(store, folder) if colour or folder else None
+    ledger = Ledger(Path(font.path) if font.path else None)
+    return job.run(Family(store), ledger, request, progress, colours)

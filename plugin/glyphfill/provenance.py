@@ -10,6 +10,7 @@ from ufoLib2.objects import Anchor, Glyph, Image
 from glyphfill import drawing
 from glyphfill.editors.adapter import (
     DOUBTFUL_COLOUR,
+    MAPPING,
     MARK_COLOUR,
     RECORD,
     is_our_colour,
@@ -20,7 +21,6 @@ from glyphfill.v1 import glyphfill_pb2 as pb
 KEY = RECORD
 FORMAT = 1
 MARK = "public.markColor"
-MAPPING = "com.github.googlei18n.ufo2ft.colorLayerMapping"
 _UNDOS = 8
 
 

@@ -65,6 +65,7 @@ class Round:
     """What a watch did about one save."""
 
     region: str = ""
+    learned: bool = False
     filled: list[Filled] = field(default_factory=list)
     redrawn: list[Filled] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)

@@ -36,6 +36,7 @@ _FAULTS: dict[str | None, str] = {
     "misdrawn": "a stroke of the wrong shape",
     "script": "no drawn glyph of their script to go by",
 }
+_LEARNED = "Drawn with the model that has learned this font."
 _NAMED = 20
 
 
@@ -74,7 +75,7 @@ def of_fill(report: Report, font: str, seconds: float, command_line: bool = True
         hint = " --region chooses another." if command_line else ""
         lines.append(f"Region: {report.region} ({_REGIONS[report.region]}).{hint}")
     if report.learned:
-        lines.append("Drawn with the model that has learned this font.")
+        lines.append(_LEARNED)
     lines += _doubtful(report.filled) + _skipped(report.skipped)
     if lacking := list(report.components_to_draw):
         lines.append(
@@ -103,6 +104,8 @@ def of_round(outcome: Round, dry_run: bool = False) -> str:
     lines = [
         f"{what.format(_count(len(each)))}: {_some(each)}" for what, each in said.items() if each
     ]
+    if outcome.learned and (outcome.filled or outcome.redrawn):
+        lines.append(_LEARNED)
     lines += _doubtful(outcome.redrawn + outcome.filled) + _skipped(outcome.skipped)
     return "\n".join(lines)
 

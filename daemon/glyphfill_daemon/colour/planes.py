@@ -14,8 +14,9 @@ _FARTHEST_PX = 32
 def depth(ink: Array) -> Array:
     """Distance to the edge, positive in the ink."""
     solid = (ink > 0.5).astype(np.uint8)
+    # OpenCV's roots vary with where an array lies in memory. Their squares are whole numbers.
     inside, outside = (
-        cv2.distanceTransform(each, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+        np.sqrt(np.rint(cv2.distanceTransform(each, cv2.DIST_L2, cv2.DIST_MASK_PRECISE) ** 2))
         for each in (solid, 1 - solid)
     )
     found = np.where(np.maximum(inside, outside) > 1, inside - outside + 0.5 - solid, ink - 0.5)

@@ -1,13 +1,14 @@
 """Carry out an editor's menu commands on its open font."""
 
-import re
 import time
 from contextlib import ExitStack, nullcontext
-from typing import Any
+from functools import partial
 
 from glyphfill import job, review, summary
 from glyphfill.bridge.line import Cancelled, Line
 from glyphfill.bridge.opened import Opened
+from glyphfill.bridge.typed import Typed
+from glyphfill.colour.colours import Colours
 from glyphfill.errors import InputError
 from glyphfill.family import Family
 from glyphfill.fonts.open_font import OpenFont
@@ -18,29 +19,9 @@ from glyphfill.watch.rounds import Rounds
 from glyphfill.watch.saves import Saves
 from glyphfill.watch.watcher import Watcher
 
-_OPTIONS = ("region", "engine", "outlines", "content-font")
-# macOS makes a dash of two hyphens. Any other dash may be part of some pasted prose.
-_OPTION = re.compile(rf"(?:^|\s)(?:--(?=[a-z])|[–—](?={'|'.join(_OPTIONS)}))")
-
 
 class _Yield(Exception):
     """The designer has a command, which goes before the watch's round."""
-
-
-def _request(text: str) -> Request:
-    """What was typed: characters, names of sets, or nothing for the empty glyphs; then options."""
-    text, *options = _OPTION.split(text)
-    chosen: dict[str, Any] = {}
-    for option in options:
-        name, value = re.split(r"[\s=]+|$", option.strip(), maxsplit=1)
-        if name not in _OPTIONS:
-            known = ", ".join(f"--{each}" for each in _OPTIONS)
-            raise InputError(f"Only {known} work here. For --{name}, use the command line.")
-        chosen[name.replace("-", "_")] = value.strip("\"'")
-    if text.isascii():
-        sets = [name for name in text.split(",") if name.strip()]
-        return Request.of(None, sets, editing=True, **chosen)
-    return Request.of(text, editing=True, **chosen)
 
 
 class Commands:
@@ -55,48 +36,53 @@ class Commands:
         elif name == "saved":
             self._round()
         else:
-            typed = name in ("fill", "watch")
-            request = _request(text) if typed else Request.of(text, editing=True)
             self.line.status = "Reading the font"
-            self._open()
-            self._do(name, request)
+            opened = self._open()
+            if name in ("fill", "watch"):
+                self._do(name, Typed.of(text, opened.home))
+            else:
+                self._do(name, Typed(Request.of(text, editing=True)))
 
-    def _open(self) -> None:
+    def _open(self) -> Opened:
         opened = Opened.of(self.line.call("describe"))
         if opened != self.opened:
             self._unwatch()
             if opened.paths or (self.opened and self.opened.paths):
                 self.line.call("choose", opened.paths)
-            self.family = Family(OpenFont(self.line.call, opened.masters, opened.sparse))
+            self.font = OpenFont(self.line.call, opened.masters, opened.sparse)
+            self.family = Family(self.font)
             self.ledger, self.opened = Ledger(opened.home, opened.family), opened
+        return opened
 
-    def _do(self, name: str, request: Request) -> None:
-        family, ledger, began = self.family, self.ledger, time.monotonic()
+    def _do(self, name: str, typed: Typed) -> None:
+        family, ledger, request, began = self.family, self.ledger, typed.request, time.monotonic()
+        colours = Colours.needed(self.font, typed.pictures) if typed.colour else None
         match name:
             case "fill" | "vary":
-                draw = job.run if name == "fill" else review.vary
+                draw = partial(job.run, colours=colours) if name == "fill" else review.vary
                 report = draw(family, ledger, request, self.line.advance)
                 for watcher in self.rounds.watchers if self.rounds else ():
                     watcher.mind_writes(report.filled)
                 text = summary.of_fill(report, "", time.monotonic() - began, command_line=False)
             case "accept":
-                text = summary.of_review("Accepted", review.accept(family, request.wanted or []))
+                accepted = review.accept(family, request.wanted or [], Colours.of(self.font))
+                text = summary.of_review("Accepted", accepted)
             case "remove":
-                removed = review.remove(family, ledger, request.wanted or [])
+                removed = review.remove(family, ledger, request.wanted or [], Colours.of(self.font))
                 text = summary.of_review("Removed", removed)
             case _:
-                self._watch(request)
+                self._watch(Watcher(family, ledger, request, on_disk=False, colours=colours))
                 text = (
                     "Watching: each time you save, glyphs are filled and follow your corrections."
                 )
         self.line.notify("tell", text)
 
-    def _watch(self, request: Request) -> None:
+    def _watch(self, watcher: Watcher) -> None:
         if not self.opened or not self.opened.files:
             raise InputError("Save the font first. Watch looks at it each time that you save.")
         self.watch.close()
         self.rounds = Rounds(
-            [Watcher(self.family, self.ledger, request, on_disk=False)],
+            [watcher],
             self.watch.enter_context(Saves(self.opened.files, self.line.ring)),
             lambda: nullcontext(self._advance),
             lambda outcome: self.line.notify("tell", summary.of_round(outcome)),

@@ -14,6 +14,8 @@ Snapshot = dict[str, Any]  # a glyph in one master
 Snapshots = list[Optional[Snapshot]]  # and in each, with None where it is absent
 
 RECORD = "org.glyphfill.provenance"
+PALETTES = "com.github.googlei18n.ufo2ft.colorPalettes"
+MAPPING = "com.github.googlei18n.ufo2ft.colorLayerMapping"
 MARK_COLOUR = "0.4,0.75,1,1"
 DOUBTFUL_COLOUR = "1,0.6,0.2,1"
 _NOTED = re.compile(rf"\n?^\s*{RECORD} ({{.*}})\s*?$", re.MULTILINE)
@@ -31,6 +33,8 @@ def blank(**fields: Any) -> Snapshot:
         "anchors": {},  # [x, y] by name
         "mark": None,  # as in a UFO
         "record": None,
+        "mapping": None,  # its own colour layers, as ufo2ft reads them
+        "image": None,  # [file name, six numbers]
         "extras": None,  # True if the designer has put there anything else, such as a note
         "sparse": False,  # it is drawn in an intermediate layer
         **fields,
@@ -59,6 +63,11 @@ def split_note(note: str | None) -> tuple[str, Any]:
         with suppress(ValueError):
             return _NOTED.sub("", note or "").strip("\n"), json.loads(found[1])
     return note or "", None
+
+
+def is_colour_layer(record: Any) -> bool:
+    """A copy of a generated glyph, which the designer keeps in some layer, has references."""
+    return hasattr(record, "get") and not record.get("references", True)
 
 
 def join_note(words: str, record: Any) -> str:
@@ -95,6 +104,14 @@ class Adapter(ABC):
 
     def choose(self, paths: list[str]) -> None:
         """Take these open fonts for the masters."""
+        raise NotImplementedError
+
+    def layers(self) -> dict[str, bool]:
+        """A UFO's, each with whether it is the default. A host that has none gets no colour."""
+        return {}
+
+    def layer(self, name: str) -> Adapter:
+        """The same font, with that layer's glyphs."""
         raise NotImplementedError
 
     @abstractmethod

@@ -15,6 +15,8 @@ class Desk:
         self.font = font
 
     def __call__(self, method: str, *arguments: Any) -> Any:
+        if method == "in_layer":
+            return Desk(self.font.layer(arguments[0]))(*arguments[1:])
         if method == "read":
             return _some(self._read, *arguments)
         if method == "write":

@@ -2,13 +2,30 @@
 
 from __future__ import annotations
 
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import Any
 
-from .adapter import RECORD, FontPerMaster, Snapshot, blank, plain, split_note
+from .adapter import (
+    MAPPING,
+    PALETTES,
+    RECORD,
+    FontPerMaster,
+    Snapshot,
+    blank,
+    is_colour_layer,
+    plain,
+    split_note,
+)
 
-_LIB = {"origin": "public.verticalOrigin", "mark": "public.markColor", "record": RECORD}
+_LIB = {
+    "origin": "public.verticalOrigin",
+    "mark": "public.markColor",
+    "record": RECORD,
+    "mapping": MAPPING,
+}
 
 
 class _Recorder:
@@ -34,6 +51,8 @@ class _Recorder:
 
 
 class FontParts(FontPerMaster):
+    layer_name: str | None = None
+
     def fonts(self) -> list[Any]:
         return [self.font]
 
@@ -41,7 +60,34 @@ class FontParts(FontPerMaster):
         return font.path and str(font.path)
 
     def names_in(self, font: Any) -> list[str]:
-        return list(font.defaultLayer.keys())
+        return list(self._layer(font).keys())
+
+    def _layer(self, font: Any) -> Any:
+        return font.getLayer(self.layer_name) if self.layer_name else font.defaultLayer
+
+    def layers(self) -> dict[str, bool]:
+        return {name: name == self.font.defaultLayerName for name in self.font.layerOrder}
+
+    def layer(self, name: str) -> FontParts:
+        view = copy(self)
+        view.layer_name = name
+        return view
+
+    def colour_lib(self) -> dict[str, Any]:
+        lib = self.font.lib
+        return {key: plain(lib[key]) for key in (PALETTES, MAPPING) if key in lib}
+
+    # fontParts would choose an image's name itself, and never deletes one.
+    def image(self, name: str) -> str | None:
+        images = self.font.naked().images
+        return b64encode(images[name]).decode() if name in images else None
+
+    def add_image(self, name: str, data: str) -> None:
+        if name not in (images := self.font.naked().images):
+            images[name] = b64decode(data)
+
+    def drop_image(self, name: str) -> None:
+        del self.font.naked().images[name]
 
     def selection(self) -> dict[str, bool]:
         return {}
@@ -51,15 +97,17 @@ class FontParts(FontPerMaster):
         yield
 
     def read_from(self, font: Any, name: str) -> Snapshot | None:
-        if name not in font.defaultLayer:
+        if name not in (layer := self._layer(font)):
             return None
-        glyph, pen = font.defaultLayer[name], _Recorder()
+        glyph, pen = layer[name], _Recorder()
         glyph.drawPoints(pen)
         lib, anchors = dict(glyph.lib.items()), glyph.anchors
-        elsewhere = sum(name in layer for layer in font.layers) > 1
+        others = [each[name] for each in font.layers if each.name != layer.name and name in each]
+        ours = (is_colour_layer(each.lib.get(RECORD)) for each in others)
+        elsewhere = not self.layer_name and not all(ours)
         words, noted = split_note(glyph.note)
         lib.setdefault(RECORD, noted)
-        own = words or glyph.guidelines or glyph.naked().image.fileName
+        own, image = words or glyph.guidelines, glyph.naked().image
         named = {a.name: [a.x, a.y] for a in anchors if a.name}
         extras = own or elsewhere or lib.keys() - _LIB.values() or len(named) < len(anchors)
         return blank(
@@ -69,12 +117,13 @@ class FontParts(FontPerMaster):
             contours=pen.contours,
             components=pen.components,
             anchors=named,
+            image=[image.fileName, list(image.transformation)] if image.fileName else None,
             extras=bool(extras) or None,
             **{field: plain(lib.get(key)) for field, key in _LIB.items()},
         )
 
     def write_to(self, font: Any, name: str, old: Snapshot | None, new: Snapshot | None) -> None:
-        layer = font.defaultLayer
+        layer = self._layer(font)
         if new is None:
             layer.removeGlyph(name)
             return
@@ -92,6 +141,9 @@ class FontParts(FontPerMaster):
                     pen.endPath()
             glyph.width, glyph.height = new["width"], new["height"]
             _set_anchors(glyph, old["anchors"], new["anchors"])
+            if new["image"] != old["image"]:
+                image = glyph.naked().image
+                image.fileName, image.transformation = new["image"] or (None, (1, 0, 0, 1, 0, 0))
             if (note := split_note(glyph.note))[1]:
                 glyph.note = note[0] or None
             for field, key in _LIB.items():

@@ -26,7 +26,7 @@ class RoboFont(FontParts):
         return list(AllFonts())
 
     def stamp(self, name: str) -> str | None:
-        glyphs = [font.defaultLayer[name] for font in self.masters if name in font.defaultLayer]
+        glyphs = [layer[name] for layer in map(self._layer, self.masters) if name in layer]
         return " ".join(glyph.naked().getRepresentation(_STAMP) for glyph in glyphs) or None
 
     def selection(self) -> dict[str, bool]:

@@ -39,12 +39,14 @@ class OpenFont:
         limits.check_font(len(names), 0)
         for name in self.shots.keys() - names:
             self._keep(name, "", [None])
-        asked = sorted(names if touched is None else names - self.shots.keys())
-        for (name, _), seen in self._each("read", [[n, self.stamps.get(n)] for n in asked]):
-            if seen:
-                self._keep(name, *seen)
+        self.read(names if touched is None else names - self.shots.keys())
         changed, self.changed = self.changed, set()
         return changed
+
+    def read(self, names: Collection[str]) -> None:
+        for (name, _), seen in self._each("read", [[n, self.stamps.get(n)] for n in sorted(names)]):
+            if seen:
+                self._keep(name, *seen)
 
     def edit(self, edits: Mapping[str, Edit]) -> set[str]:
         written = self._write(edits)

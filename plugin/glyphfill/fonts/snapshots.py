@@ -4,15 +4,21 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from copy import deepcopy
 
 from fontTools.misc.transform import Transform
-from ufoLib2.objects import Anchor, Component, Contour, Glyph, Point
+from ufoLib2.objects import Anchor, Component, Contour, Glyph, Image, Point
 
 from glyphfill.drawing import BASES, VERTICAL_ORIGIN
-from glyphfill.editors.adapter import Snapshot, Snapshots, blank
+from glyphfill.editors.adapter import MAPPING, Snapshot, Snapshots, blank
 from glyphfill.fonts.store import Edit, edited
 from glyphfill.provenance import KEY, MARK
 
 _FLAT = "\0"  # ends the name of a hidden base, which holds the ink that a host has assembled
-_LIB = {"origin": VERTICAL_ORIGIN, "mark": MARK, "record": KEY, "extras": "org.glyphfill.extras"}
+_LIB = {
+    "origin": VERTICAL_ORIGIN,
+    "mark": MARK,
+    "record": KEY,
+    "mapping": MAPPING,
+    "extras": "org.glyphfill.extras",
+}
 
 
 def _contours(contours: list[list[list[object]]]) -> list[Contour]:
@@ -25,6 +31,8 @@ def _glyph(name: str, shot: Snapshot) -> Glyph:
         key: deepcopy(shot[field]) for field, key in _LIB.items() if shot[field] is not None
     }
     glyph.anchors = [Anchor(x, y, label) for label, (x, y) in shot["anchors"].items()]
+    if shot["image"]:
+        glyph.image = Image(shot["image"][0], Transform(*shot["image"][1]))
     if shot["flat"] is None:
         glyph.contours = _contours(shot["contours"])
         glyph.components = [Component(base, Transform(*move)) for base, move in shot["components"]]
@@ -45,6 +53,7 @@ def _snapshot(glyph: Glyph) -> Snapshot:
         height=glyph.height,
         contours=plain_contours(glyph),
         anchors={anchor.name: [anchor.x, anchor.y] for anchor in glyph.anchors},
+        image=[glyph.image.fileName, list(glyph.image.transformation)] if glyph.image else None,
         **{field: glyph.lib.get(key) for field, key in _LIB.items()},
     )
 

@@ -122,6 +122,7 @@ class Watcher:
                 self.hopeless |= {glyph.char for glyph in job.report.filled}
             self.hopeless |= {skip.char for skip in job.report.skipped if skip.reason != TOUCHED}
             outcome.region = job.report.region or outcome.region
+            outcome.learned |= job.report.learned
             outcome.filled += job.report.filled
             outcome.skipped += job.report.skipped
             job.report.filled.clear()
@@ -172,6 +173,7 @@ class Watcher:
         finally:
             self.replaced |= {g.char: (font.hashes(g.char), news) for g in job.report.filled}
             outcome.region = job.report.region or outcome.region
+            outcome.learned |= job.report.learned
             outcome.redrawn += job.report.filled
         del self.news[: len(news)]
 
