@@ -1,12 +1,14 @@
 """Cut wenkai to 775 references, fill GB 2312 level 1 from a cold start, compile it and set text.
 
 Then time the baseline: eager fp32, a glyph at a time, ten guided steps, and potrace.
+Last, fill all of GB 2312 from more references than a fill will use, which takes the most memory.
 """
 
 import subprocess
 import time
 from contextlib import suppress
 from pathlib import Path
+from random import Random
 from unittest.mock import patch
 
 import numpy as np
@@ -16,10 +18,13 @@ import ufo2ft
 from PIL import Image, ImageDraw, ImageFont
 from ufoLib2 import Font
 
-from benchmarks.common import COMMAND, OUT, cut, show, stop
+from benchmarks import yardstick
+from benchmarks.common import COMMAND, FACES, OUT, cut, show, stop
 from benchmarks.potrace import potrace
 from benchmarks.prepared import Prepared
 from glyphfill import client
+from glyphfill.charsets import charset
+from glyphfill.ledger import Ledger
 from glyphfill.options import Outlines
 from glyphfill_daemon import enlarging
 from glyphfill_daemon.attempt import Manner, attempt
@@ -42,14 +47,15 @@ BASELINES = (
 )
 
 
-def timed(path: Path) -> dict[str, float]:
+def timed(path: Path, wanted: str) -> dict[str, float]:
     listing, began = path / "glyphs/contents.plist", time.monotonic()
-    fill = subprocess.Popen([COMMAND, "fill", path, "--charset", "gb2312-1", "--chars", TEXT])
+    drawn = listing.read_bytes().count(b"<key>")
+    fill = subprocess.Popen([COMMAND, "fill", path, "--charset", wanted, "--chars", TEXT])
     landed, peak, daemon = {}, 0, None
     while True:
         time.sleep(0.25)
         ended = fill.poll() is not None
-        landed.setdefault(listing.read_bytes().count(b"<key>") - 775, time.monotonic() - began)
+        landed.setdefault(listing.read_bytes().count(b"<key>") - drawn, time.monotonic() - began)
         if ended:
             break
         if daemon:
@@ -85,7 +91,7 @@ def baseline(case: Prepared, size_px: int, chars: str) -> float:
 def main() -> None:
     _, path = cut("wenkai", 775, "-gb2312")
     stop()
-    figures = timed(path) | {"bf16": hardware.has_bf16(hardware.best_device())}
+    figures = timed(path, "gb2312-1") | {"bf16": hardware.has_bf16(hardware.best_device())}
     stop()
     font = Font.open(path)
     show("wenkai, GB 2312 level 1", figures)
@@ -102,6 +108,15 @@ def main() -> None:
     set_text(compiled)
 
 
+def largest() -> None:
+    face = yardstick.Face.load("wenkai", FACES)
+    face.references = "".join(Random(0).sample(charset("gb2312"), 2000))
+    yardstick.cut(face, path := OUT / "wenkai-2000.ufo", 2000)
+    Ledger(path).file.unlink(missing_ok=True)
+    show("wenkai, 2,000 references, GB 2312", timed(path, "gb2312"))
+    stop()
+
+
 def set_text(compiled: Path) -> None:
     page = Image.new("L", (1380, 660), 255)
     for top, size_px in ((10, 44), (440, 22)):
@@ -112,3 +127,4 @@ def set_text(compiled: Path) -> None:
 
 if __name__ == "__main__":
     main()
+    largest()

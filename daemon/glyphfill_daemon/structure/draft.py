@@ -18,6 +18,16 @@ THINNING = 0.35  # the power of its squeeze by which a part of contours gets lig
 _SAME_WEIGHT = 0.04
 
 
+class Crop(NamedTuple):
+    ink: Array  # bytes
+    corner: Array
+
+    @classmethod
+    def of(cls, image: Array) -> "Crop":
+        x, y, width, height = cv2.boundingRect(image)
+        return cls(image[y : y + max(height, 1), x : x + max(width, 1)].copy(), np.array([x, y]))
+
+
 @dataclass(frozen=True, eq=False)
 class Piece:
     """Ink, and where it goes. Each axis maps alone, so level and upright edges stay so."""
@@ -36,11 +46,10 @@ class Piece:
 
     @classmethod
     def of(
-        cls, image: Array, anchor: Array, centre: Array, scale: Array, weight: Array, doubt: float
+        cls, crop: Crop, anchor: Array, centre: Array, scale: Array, weight: Array, doubt: float
     ) -> "Piece":
-        x, y, width, height = cv2.boundingRect(image)
-        ink = image[y : y + max(height, 1), x : x + max(width, 1)] / np.float32(255)
-        return cls(ink, np.array([x, y]) - anchor, anchor, centre, scale, weight, doubt)
+        ink = crop.ink / np.float32(255)
+        return cls(ink, crop.corner - anchor, anchor, centre, scale, weight, doubt)
 
     def bend_terms(self, axis: int, at_px: Array) -> Array:
         """How far each term of `bend` moves the ink at these places: shift, stretch and crowd."""

@@ -52,7 +52,7 @@ def stray_px(source: Part, target: Part) -> float:
     return float(max(np.sort(gaps.min(axis))[-4:].mean() for axis in (0, 1)))
 
 
-@lru_cache(8192)
+@lru_cache(1024)  # of 60 kB each
 def tree(char: str, region: Forms) -> Part:
     splitter = _Splitter(char, region)
     return splitter.grow(splitter.whole(), char)

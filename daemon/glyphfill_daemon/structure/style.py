@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -13,7 +13,7 @@ from glyphfill_daemon.structure import content
 from glyphfill_daemon.structure.contacts import ties
 from glyphfill_daemon.structure.content import Forms, Strokes
 from glyphfill_daemon.structure.cutting import Cutting
-from glyphfill_daemon.structure.draft import Draft, Piece, embolden
+from glyphfill_daemon.structure.draft import Crop, Draft, Piece, embolden
 from glyphfill_daemon.structure.elastic import Elastic
 from glyphfill_daemon.structure.frame import Frame
 from glyphfill_daemon.structure.junctions import meet
@@ -38,7 +38,6 @@ class Style:
         self.selector = Selector(list(self.references), self.planner)
         self.cutting = lru_cache(4096)(self._cutting)
         self._lifted = lru_cache(2048)(self._lift)
-        self._cut = lru_cache(1024)(lambda part: self.references[part.char].cut(part))
 
     def parts(self, char: str) -> Part:
         return tree(char, self.region)
@@ -58,9 +57,9 @@ class Style:
         target, source = step.target, step.source
         if source is None:
             return self._borrowed(target, strokes, outlines)
-        ink, elastic = self._lifted(source, outlines)
+        crop, elastic = self._lifted(source, outlines)
         # Where the designer wrote a form without these strokes, the cut comes out nearly empty.
-        if ink.sum() < 255 * _LEAST_INK * self._ink(source):
+        if crop.ink.sum() < 255 * _LEAST_INK * self._ink(source):
             return self._borrowed(target, strokes, outlines)
         reference = self.references[source.char]
         anchor, drawn_size = reference.box(source)
@@ -70,23 +69,24 @@ class Style:
         weight = content.thickness(strokes.measures, target.members)
         weight /= content.thickness(reference.found.plain.measures, source.members)
         scale, doubt = np.exp(log_size) / drawn_size, min(max(step.cost, 0) / BORROW, 1)
-        piece = Piece.of(ink, anchor, centre, scale, np.full(2, weight), doubt)
+        piece = Piece.of(crop, anchor, centre, scale, np.full(2, weight), doubt)
         return replace(piece, elastic=elastic, source=source, cut_from=reference.contours.outline)
 
     def _cutting(self, part: Part) -> Cutting:
         return self.references[part.char].contours.cutting(part.members)
 
-    def _lift(self, part: Part, outlines: Outlines) -> tuple[Array, Elastic | None]:
-        """A part's ink as bytes, and its contours if it is to be made of them."""
+    def _lift(self, part: Part, outlines: Outlines) -> tuple[Crop, Elastic | None]:
+        """A part's ink, and its contours if it is to be made of them."""
+        cut = cache(lambda: self.references[part.char].cut(part))
         if outlines is not Outlines.TRACE and (cutting := self.cutting(part)).contours:
             contours = self.references[part.char].contours
             outline, (_, clean) = cutting.apply(contours.outline), contours.whole(part.members)
             ink = to_bytes(outline.render())
-            if outlines is Outlines.STROKES or clean or _agree(ink, self._cut(part)):
-                return ink, Elastic.of(outline, self.frame.stems_px)
+            if outlines is Outlines.STROKES or clean or _agree(ink, cut()):
+                return Crop.of(ink), Elastic.of(outline, self.frame.stems_px)
         if outlines is Outlines.STROKES:
-            return np.zeros(1), None
-        return self._cut(part), None
+            return Crop.of(np.zeros((1, 1), np.uint8)), None
+        return Crop.of(cut()), None
 
     def _place(self, source: Part, target: Part) -> Array:
         """Where this designer would draw the target, going by the source: centre and log size."""
@@ -107,7 +107,7 @@ class Style:
         contrast = self.frame.contrast
         growth = content.thickness(strokes.measures, part.members) * (contrast - 1) / 2
         ink = to_bytes(embolden(shape.render(), growth))
-        piece = Piece.of(ink, part.centre, part.centre, np.ones(2), np.ones(2), 1)
+        piece = Piece.of(Crop.of(ink), part.centre, part.centre, np.ones(2), np.ones(2), 1)
         if outlines is not Outlines.STROKES:
             return piece
         return replace(piece, elastic=Elastic.of(shape, self.frame.stems_px), weight=contrast)
