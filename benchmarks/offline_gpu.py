@@ -1,6 +1,6 @@
 """Check, time and train on a GPU machine that has no network.
 
-    python -m benchmarks.offline_gpu pack CORPUS            # fills build/kit, under 60 MB
+    python -m benchmarks.offline_gpu pack CORPUS            # fills build/kit, 45 MiB
     python -m benchmarks.offline_gpu check RESULTS          # there: the GPU against the CPU
     python -m benchmarks.offline_gpu train RESULTS OPTION…  # there: as `glyphfill train`
 
@@ -45,9 +45,13 @@ def pack(corpus: Path) -> None:
     platforms = [f"--platform=manylinux{tag}_x86_64" for tag in ("2014", "_2_17", "_2_28")]
     target = ["--only-binary=:all:", "--python-version=3.12", *platforms]
     subprocess.run([*PIP, "download", "--no-deps", *target, "-d", KIT, *wheels], check=True)
-    subprocess.run([*PIP, "wheel", "--no-deps", "-w", KIT, "."], check=True)
+    # glyphfill runs from its source there, and only needs to know its version.
+    (about := KIT / "glyphfill.dist-info").mkdir()
+    (about / "METADATA").write_text(f"Name: glyphfill\nVersion: {version('glyphfill')}\n")
 
     common = set(charset("gb2312") + charset("jis-1") + charset("ksx1001"))
+    options = subset.Options(hinting=False, layout_features=[])
+    options.drop_tables += ["gasp", "GDEF", "GPOS", "GSUB", "vhea", "vmtx"]  # some are malformed
     with tempfile.TemporaryDirectory() as scratch, tarfile.open(KIT / "data.txz", "w:xz") as data:
         cut(noto_serif(), charset("gb2312-1")[::10]).save(ufo := Path(scratch, "Font.ufo"))
         data.add(ufo, ufo.name)
@@ -56,9 +60,10 @@ def pack(corpus: Path) -> None:
             if path is None:
                 continue
             chars = [char for char in Face(path).chars(lineage.script) if char in common]
-            cutter = subset.Subsetter(subset.Options(hinting=False, layout_features=[]))
+            cutter = subset.Subsetter(options)
             cutter.populate(text="".join(Random(path.name).sample(chars, min(GLYPHS, len(chars)))))
-            cutter.subset(font := TTFont(path))
+            cutter.subset(font := TTFont(path, fontNumber=0))
+            font.flavor = None
             font.save(small := Path(scratch, "face.otf"))
             data.add(small, f"fonts/{lineage.name}/{lineage.script}.otf")
 
@@ -69,8 +74,9 @@ def glyphfill(*arguments: object, **settings: str) -> str:
         wheels = ["--no-index", "--no-deps", "--target", site, *KIT.glob("*.whl")]
         subprocess.run([*PIP, "install", *wheels], check=True)
         shutil.unpack_archive(KIT / "data.txz", WORK, "xztar", filter="data")
-    settings |= {"PYTHONPATH": str(site), "GLYPHFILL_HOME": str(WORK / "home")}
-    command = [sys.executable, site / "bin/glyphfill", *map(str, arguments)]
+    folders = (str(Path(each).resolve()) for each in ("plugin", "daemon", KIT, site))
+    settings |= {"PYTHONPATH": os.pathsep.join(folders), "GLYPHFILL_HOME": str(WORK / "home")}
+    command = [sys.executable, "-m", "glyphfill", *map(str, arguments)]
     return subprocess.check_output(command, env=os.environ | settings, text=True)
 
 
