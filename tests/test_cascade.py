@@ -103,8 +103,10 @@ def test_resolution_and_steps_are_options(ufo, tmp_path):
         [(), *(("--resolution", n) for n in (64, 1024)), ("--steps", 4)]
     ):
         copy = tmp_path / f"{number}.ufo"
-        report = fill(ufo, "--chars", "桐", "--outlines", "trace", "--output", copy, *options)
+        # 桐 is made of whole components, which need no mending. The others are cut and joined.
+        report = fill(ufo, "--chars", "桐果夫", "--outlines", "trace", "--output", copy, *options)
         assert not report["filled"][0]["doubtful"]
-        glyphs.append(outlines(Font.open(copy))["桐"].moved(content.TO_CANVAS).render())
+        made = outlines(Font.open(copy))
+        glyphs.append(np.array([made[char].moved(content.TO_CANVAS).render() for char in "桐果夫"]))
     assert all(0.9 < overlap(glyphs[0], each) < 1 for each in glyphs[1:])
     assert "64, 256 or 1024" in refusal("fill", ufo, "--resolution", 512)
