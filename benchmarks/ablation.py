@@ -13,36 +13,36 @@ from ufoLib2.objects import Glyph
 from benchmarks import yardstick
 from benchmarks.common import FOUR, OUT, mean, show
 from benchmarks.prepared import Prepared
-from glyphfill import drawing
-from glyphfill.options import Outlines
-from glyphfill_daemon import attempt, engine, engines
-from glyphfill_daemon.attempt import Manner
+from glyphfill.contract.options import Outlines
+from glyphfill.state import drawing
+from glyphfill_daemon.pipeline import attempt, engine, engines
+from glyphfill_daemon.pipeline.attempt import DrawOptions
+from glyphfill_daemon.service.fill_service import FillService
 from glyphfill_daemon.service.results import result
-from glyphfill_daemon.service.studio import Studio
 
 
 class Case(Prepared):
     def without_model(self) -> dict[str, float]:
         idle = {"repair_beside": lambda own, rest, _: rest}
-        idle["to_canvas"] = lambda kit, roughs, _: [rough.ink for rough in roughs]
+        idle["to_canvas"] = lambda prepared, roughs, _: [rough.ink for rough in roughs]
         with patch.multiple(engines, **idle), patch.object(attempt, "settle", lambda d, _: d):
-            return self.score(self.kit)
+            return self.score(self.prepared)
 
     def without_retries(self) -> dict[str, float]:
         with patch.object(engine, "ATTEMPTS", 1):
-            return self.score(self.kit)
+            return self.score(self.prepared)
 
     def in_style_of(self, other: "Case") -> dict[str, float]:
-        kit = copy(self.kit)
-        kit.tokens = other.kit.tokens
-        return self.score(kit)
+        prepared = copy(self.prepared)
+        prepared.tokens = other.prepared.tokens
+        return self.score(prepared)
 
-    def score(self, kit) -> dict[str, float]:
+    def score(self, prepared) -> dict[str, float]:
         def draw(chars):
-            return engine.draw(kit, chars, Manner())
+            return engine.draw(prepared, chars, DrawOptions())
 
         font = Font.open(self.path)
-        for glyphs in self.studio.crew.in_batches(draw, list(self.face.targets)):
+        for glyphs in self.service.workers.in_batches(draw, list(self.face.targets)):
             for made in glyphs:
                 glyph = Glyph(f"uni{ord(made.char):04X}", unicodes=[ord(made.char)])
                 drawing.write(result(made, self.metrics).glyph.drawings[0], glyph)
@@ -51,10 +51,10 @@ class Case(Prepared):
         return yardstick.score(self.face, self.path, None)
 
 
-def two_seeds(studio: Studio) -> None:
+def two_seeds(service: FillService) -> None:
     """For each seed, the model's own samples above the finished glyphs; then the true ones."""
-    case, samples, finish = Case(studio, "wenkai", 100), [], studio.models.sampler.finish
-    chars, frame, rows = list(case.face.targets[:10]), case.kit.style.frame, []
+    case, samples, finish = Case(service, "wenkai", 100), [], service.models.sampler.finish
+    chars, frame, rows = list(case.face.targets[:10]), case.prepared.style.frame, []
 
     def keep(*arguments):
         samples.append(finish(*arguments))
@@ -68,9 +68,9 @@ def two_seeds(studio: Studio) -> None:
         glyph.draw(pen := RecordingPen())
         return pen
 
-    with patch.object(studio.models.sampler, "finish", keep), patch.object(engine, "ATTEMPTS", 1):
+    with patch.object(service.models.sampler, "finish", keep), patch.object(engine, "ATTEMPTS", 1):
         for seed in (0, 1):
-            made = engine.draw(case.kit, chars, Manner(seed, outlines=Outlines.TRACE))
+            made = engine.draw(case.prepared, chars, DrawOptions(seed, outlines=Outlines.TRACE))
             rows.append([np.kron(sample[::-1], np.ones((4, 4))) for sample in samples[-1]])
             rows.append([render(recorded(glyph)) for glyph in made])
     rows.append(list(map(render, yardstick.cubic_outlines(case.face.font, chars).values())))
@@ -79,10 +79,10 @@ def two_seeds(studio: Studio) -> None:
 
 
 if __name__ == "__main__":
-    studio = Studio()
-    two_seeds(studio)
+    service = FillService()
+    two_seeds(service)
     for count in map(int, sys.argv[1:] or [775]):
-        cases = [Case(studio, name, count) for name in FOUR]
+        cases = [Case(service, name, count) for name in FOUR]
         show(f"model off, {count} references", mean([c.without_model() for c in cases]))
         show(f"one attempt, {count} references", mean([c.without_retries() for c in cases]))
         # All four share their reference characters, so each can lend its tokens to another.

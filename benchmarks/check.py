@@ -10,26 +10,26 @@ from ufoLib2.objects import Glyph
 from benchmarks import yardstick
 from benchmarks.common import FOUR, SOURCES, listed, mean, show
 from benchmarks.prepared import Prepared
-from glyphfill import drawing
+from glyphfill.state import drawing
 from glyphfill_daemon.check.evidence import Fault
-from glyphfill_daemon.kit import Kit
+from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.pipeline.prepared import PreparedFont
+from glyphfill_daemon.references.cutting import Cutting
+from glyphfill_daemon.references.reference import Reference
+from glyphfill_daemon.service.fill_service import FillService
 from glyphfill_daemon.service.intake import outline_of
-from glyphfill_daemon.service.studio import Studio
-from glyphfill_daemon.structure.cutting import Cutting
-from glyphfill_daemon.structure.raster import Array
-from glyphfill_daemon.structure.reference import Reference
 from glyphfill_daemon.training.faults import Spoiler
 
 FACES = dict.fromkeys((*FOUR, "yen", "klee"), 775) | {"myeongjo": 256, "pilgi": 256} | SOURCES
 _SHOWS_PX = 60  # a stroke that is hidden in others changes nothing
 
 
-def true_glyphs(face: yardstick.Face, kit: Kit, chars: str) -> list[Reference]:
+def true_glyphs(face: yardstick.Face, prepared: PreparedFont, chars: str) -> list[Reference]:
     found = []
     for char, recording in yardstick.cubic_outlines(face.font, chars).items():
         recording.replay((glyph := Glyph(char)).getPen())
         outline = outline_of(drawing.read(glyph, None), char)
-        found.append(Reference.prepare(char, outline, kit.style.frame, kit.style.region))
+        found.append(Reference.prepare(char, outline, prepared.style.frame, prepared.style.region))
     return found
 
 
@@ -56,9 +56,9 @@ def by_contour(glyph: Reference, fault: Fault, others: list[Reference], chance: 
     return None
 
 
-def measure(face: yardstick.Face, kit: Kit) -> dict[str, float]:
-    glyphs, chance = true_glyphs(face, kit, face.targets), Random(0)
-    spoiler = Spoiler(glyphs, np.array(kit.style.frame.stems_px), chance)
+def measure(face: yardstick.Face, prepared: PreparedFont) -> dict[str, float]:
+    glyphs, chance = true_glyphs(face, prepared, face.targets), Random(0)
+    spoiler = Spoiler(glyphs, np.array(prepared.style.frame.stems_px), chance)
     apart = np.mean([glyph.contours.overlapping for glyph in glyphs]) > 0.5
     cases = {"untouched": [glyph.image / np.float32(255) for glyph in glyphs]}
     for fault in Fault:
@@ -72,15 +72,15 @@ def measure(face: yardstick.Face, kit: Kit) -> dict[str, float]:
     figures = {}
     for name, images in cases.items():
         pairs = [(c, i) for c, i in zip(face.targets, images, strict=False) if i is not None]
-        verdicts = kit.check(*zip(*pairs, strict=True))
+        verdicts = prepared.check(*zip(*pairs, strict=True))
         figures[name] = round(float(np.mean([each.doubtful for each in verdicts])), 3)
     return figures
 
 
 if __name__ == "__main__":
-    studio, rows = Studio(), []
+    service, rows = FillService(), []
     for name in filter(listed, sys.argv[1:] or FACES):
-        case = Prepared(studio, name, FACES[name])
-        rows.append(measure(case.face, case.kit))
+        case = Prepared(service, name, FACES[name])
+        rows.append(measure(case.face, case.prepared))
         show(f"doubted in {name}", rows[-1])
     show("mean", mean(rows))

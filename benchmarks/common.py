@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import yardstick
-from glyphfill.ledger import Ledger
+from glyphfill.state.ledger import Ledger
 
 OUT = Path("build/bench")
 FOUR = ("sungti", "wenkai", "smiley", "zenhei")

@@ -7,8 +7,8 @@ from skimage.metrics import structural_similarity
 
 from benchmarks import yardstick
 from benchmarks.prepared import Prepared
+from glyphfill_daemon.geometry.raster import MODEL_PX, enlarge
 from glyphfill_daemon.outlines.trace import trace
-from glyphfill_daemon.structure.raster import MODEL_PX, enlarge
 
 PATCHES = 400  # of each glyph. With the yardstick's 30, chance hides what a stage gives.
 
@@ -32,7 +32,7 @@ class Scorer:
     """The yardstick's figures for a face's first targets, with the true glyphs' part done once."""
 
     def __init__(self, case: Prepared, count: int) -> None:
-        face, self.canvas = case.face, case.kit.style.frame
+        face, self.canvas = case.face, case.prepared.style.frame
         self.chars = list(face.targets[:count])
         self.true = list(yardstick.cubic_outlines(face.font, self.chars).values())
         self.frame = yardstick.frame_of(face)

@@ -11,7 +11,7 @@ from random import Random
 from ufoLib2 import Font
 
 from benchmarks.common import COMMAND, cut, fill, show, stop
-from glyphfill import client
+from glyphfill.jobs import client
 
 KILLS = 100
 

@@ -37,7 +37,7 @@ def pack(corpus: Path) -> None:
     from fontTools.ttLib import TTFont
 
     from demo.cutting import cut, noto_serif
-    from glyphfill.charsets import charset
+    from glyphfill.contract.charsets import charset
     from glyphfill_daemon.training.faces import Face, lineages
 
     shutil.rmtree(KIT, ignore_errors=True)

@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 from ufoLib2 import Font
 
 from benchmarks.common import COMMAND, OUT, cut, fill, show, stop
-from glyphfill.charsets import charset
+from glyphfill.contract.charsets import charset
 
 PAINTED = """async () => {
     await new Promise(requestAnimationFrame);

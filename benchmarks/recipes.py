@@ -19,7 +19,7 @@ from benchmarks.prepared import Prepared
 from benchmarks.stages import Stages
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.models.sampler import Sampler
-from glyphfill_daemon.service.studio import Studio
+from glyphfill_daemon.service.fill_service import FillService
 from glyphfill_daemon.training.batches import Examples
 from glyphfill_daemon.training.denoising import DenoiseTrainer
 from glyphfill_daemon.training.presets import PRESETS
@@ -63,7 +63,7 @@ def train(variant: str, episodes: list[dict], seconds: float) -> Path:
 
 
 def score(stages: Stages, variant: str, sampler: Sampler) -> dict[str, dict]:
-    shown, chars = stages.shown, list(stages.kit.style.references)
+    shown, chars = stages.shown, list(stages.prepared.style.references)
     if variant == "random references":
         shown = [Random(number).sample(chars, len(row)) for number, row in enumerate(shown)]
     seen = stages.seen(sampler, shown)
@@ -86,10 +86,10 @@ if __name__ == "__main__":
     episodes = Examples.of(sorted(Path(sys.argv[1]).glob("*.npz"))).episodes
     seconds = 60 * float(sys.argv[2] if len(sys.argv) > 2 else 4)
     folders = {variant: train(variant, episodes, seconds) for variant in VARIANTS}
-    studio, tables = Studio(), []
-    samplers = {variant: Sampler(folder, studio.device) for variant, folder in folders.items()}
+    service, tables = FillService(), []
+    samplers = {variant: Sampler(folder, service.device) for variant, folder in folders.items()}
     for face in FOUR:
-        stages = Stages(Prepared(studio, face, 775), GLYPHS)
+        stages = Stages(Prepared(service, face, 775), GLYPHS)
         tables.append({k: v for each in samplers.items() for k, v in score(stages, *each).items()})
     for name in tables[0]:
         show(name, mean([rows[name] for rows in tables]))

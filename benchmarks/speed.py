@@ -22,16 +22,16 @@ from benchmarks import yardstick
 from benchmarks.common import COMMAND, FACES, OUT, cut, show, stop
 from benchmarks.potrace import potrace
 from benchmarks.prepared import Prepared
-from glyphfill import client
-from glyphfill.charsets import charset
-from glyphfill.ledger import Ledger
-from glyphfill.options import Outlines
-from glyphfill_daemon import enlarging
-from glyphfill_daemon.attempt import Manner, attempt
+from glyphfill.contract.charsets import charset
+from glyphfill.contract.options import Outlines
+from glyphfill.jobs import client
+from glyphfill.state.ledger import Ledger
 from glyphfill_daemon.models import hardware
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.models.hardware import cores
-from glyphfill_daemon.service.studio import Studio
+from glyphfill_daemon.pipeline import enlarging
+from glyphfill_daemon.pipeline.attempt import DrawOptions, attempt
+from glyphfill_daemon.service.fill_service import FillService
 
 # The opening of Tao Yuanming's "Peach Blossom Spring". Spaces stand for punctuation.
 TEXT = """晋太元中 武陵人捕鱼为业 缘溪行 忘路之远近 忽逢桃花林
@@ -78,12 +78,14 @@ def timed(path: Path, wanted: str) -> dict[str, float]:
 
 def baseline(case: Prepared, size_px: int, chars: str) -> float:
     """Glyphs a second, on all cores, with no second attempt."""
-    manner = Manner(0, Sampling(10, content_scale=2, style_scale=2), Outlines.TRACE, (), size_px)
+    options = DrawOptions(
+        0, Sampling(10, content_scale=2, style_scale=2), Outlines.TRACE, (), size_px
+    )
     torch.set_num_threads(cores())
     began = time.monotonic()
     with patch.object(hardware, "has_bf16", lambda _: False):
         for char in chars:
-            (made,) = attempt(case.kit, [char], manner, [[]])
+            (made,) = attempt(case.prepared, [char], options, [[]])
             potrace(made.rough.ink)
     return len(chars) / (time.monotonic() - began)
 
@@ -95,7 +97,7 @@ def main() -> None:
     stop()
     font = Font.open(path)
     show("wenkai, GB 2312 level 1", figures)
-    case = Prepared(Studio(), "wenkai", 775)
+    case = Prepared(FillService(), "wenkai", 775)
     for number, (name, size_px, reach_px) in enumerate(BASELINES):
         with patch.object(enlarging, "REACH_PX", reach_px):
             rate = baseline(case, size_px, case.face.targets[number::3][:16])

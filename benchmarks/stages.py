@@ -12,21 +12,21 @@ from benchmarks import yardstick
 from benchmarks.common import FOUR, OUT, mean, show
 from benchmarks.images import Scorer
 from benchmarks.prepared import Prepared
-from glyphfill.options import Outlines
-from glyphfill_daemon.enlarging import Rough, to_canvas, to_finest
+from glyphfill.contract.options import Outlines
+from glyphfill_daemon.compose.settle import settle
+from glyphfill_daemon.geometry.raster import shrink
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.outlines.repair import repair
-from glyphfill_daemon.service.studio import Studio
-from glyphfill_daemon.structure.raster import shrink
-from glyphfill_daemon.structure.settle import settle
+from glyphfill_daemon.pipeline.enlarging import InkToTrace, to_canvas, to_finest
+from glyphfill_daemon.service.fill_service import FillService
 
 GLYPHS, FINEST = 80, 24  # of each face. The last stage takes over a second a glyph.
 
 
 class Stages:
     def __init__(self, case: Prepared, count: int = GLYPHS) -> None:
-        self.case, self.kit, self.scorer = case, case.kit, Scorer(case, count)
-        style, self.chars = self.kit.style, self.scorer.chars
+        self.case, self.prepared, self.scorer = case, case.prepared, Scorer(case, count)
+        style, self.chars = self.prepared.style, self.scorer.chars
         trees = list(map(style.parts, self.chars))
         self.shown = [style.selector.by_component(tree, Random(0)) for tree in trees]
         plans = [style.planner.plan(tree, Outlines.TRACE) for tree in trees]
@@ -34,10 +34,12 @@ class Stages:
 
     def inputs(self, drafts) -> np.ndarray:
         pairs = zip(self.chars, drafts, strict=True)
-        return np.array([[self.kit.style.content(c), *map(shrink, d.render())] for c, d in pairs])
+        return np.array(
+            [[self.prepared.style.content(c), *map(shrink, d.render())] for c, d in pairs]
+        )
 
     def seen(self, sampler, shown) -> torch.Tensor:
-        references = self.kit.style.references
+        references = self.prepared.style.references
         small = [[shrink(references[c].image) / np.float32(255) for c in row] for row in shown]
         return torch.stack([sampler.encode(np.array(row)) for row in small])
 
@@ -53,7 +55,7 @@ def without_student(denoiser):
 
 
 def measure(stages: Stages) -> tuple[dict[str, dict], list[np.ndarray]]:
-    kit, scorer, sampler = stages.kit, stages.scorer, stages.kit.models.sampler
+    prepared, scorer, sampler = stages.prepared, stages.scorer, stages.prepared.models.sampler
     seen = stages.seen(sampler, stages.shown)
     drafts, seeds, rows = stages.settled(sampler, seen), range(len(seen)), {}
     given, teacher = stages.inputs(drafts), without_student(sampler)
@@ -65,17 +67,17 @@ def measure(stages: Stages) -> tuple[dict[str, dict], list[np.ndarray]]:
     roughs = []
     for draft, sample, shown, seed in zip(drafts, small, stages.shown, seeds, strict=True):
         own, rest = draft.own_and_rest()
-        roughs.append(Rough(draft, own, repair(rest, sample), shown, seed))
+        roughs.append(InkToTrace(draft, own, repair(rest, sample), shown, seed))
     rows["the draft, mended by the 64 px image"] = scorer.of_images([r.ink for r in roughs])
-    taught = copy(kit)
-    taught.models = replace(kit.models, cascade=without_student(kit.models.cascade))
+    taught = copy(prepared)
+    taught.models = replace(prepared.models, cascade=without_student(prepared.models.cascade))
     for name, steps in ways.items():
-        inks = to_canvas(taught if steps else kit, roughs, Sampling(steps))
+        inks = to_canvas(taught if steps else prepared, roughs, Sampling(steps))
         rows[f"256 px, {name}"] = scorer.of_images(inks)
 
     few = Scorer(stages.case, FINEST)
     roughs = [replace(rough, ink=ink) for rough, ink in zip(roughs[:FINEST], inks, strict=False)]
-    finest = to_finest(kit, roughs, Sampling())
+    finest = to_finest(prepared, roughs, Sampling())
     rows[f"first {FINEST}, 256 px"] = few.of_images(inks[:FINEST])
     rows[f"first {FINEST}, 1024 px"] = few.of_images(finest)
     return rows, [strip(few, n, small[n], finest[n]) for n in range(2)]
@@ -93,9 +95,9 @@ def strip(scorer: Scorer, index: int, small: np.ndarray, finest: np.ndarray) -> 
 
 
 if __name__ == "__main__":
-    studio, tables, strips = Studio(), [], {}
+    service, tables, strips = FillService(), [], {}
     for face in FOUR:
-        rows, strips[face] = measure(Stages(Prepared(studio, face, 775)))
+        rows, strips[face] = measure(Stages(Prepared(service, face, 775)))
         tables.append(rows)
         for name, row in rows.items():
             show(f"{face}, {name}", mean([row]))

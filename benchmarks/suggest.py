@@ -9,7 +9,7 @@ from ufoLib2 import Font
 
 from benchmarks import yardstick
 from benchmarks.common import COMMAND, FACES, FOUR, OUT, fill, mean, show, stop
-from glyphfill.charsets import charset
+from glyphfill.contract.charsets import charset
 
 COUNT = 100
 

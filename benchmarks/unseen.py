@@ -18,14 +18,14 @@ from ufoLib2.objects import Glyph
 from benchmarks import yardstick
 from benchmarks.common import FACES, OUT, mean, show
 from benchmarks.prepared import Prepared
-from glyphfill import drawing
-from glyphfill.charsets import charset
+from glyphfill.contract.charsets import charset
+from glyphfill.state import drawing
+from glyphfill_daemon.characters import content
+from glyphfill_daemon.compose.component_images import COMPONENTS, component_images
 from glyphfill_daemon.models.ccfont import Composer
 from glyphfill_daemon.models.hardware import best_device
+from glyphfill_daemon.service.fill_service import FillService
 from glyphfill_daemon.service.intake import outline_of
-from glyphfill_daemon.service.studio import Studio
-from glyphfill_daemon.structure import content
-from glyphfill_daemon.structure.component_images import COMPONENTS, component_images
 from glyphfill_daemon.thai.content import CUTS, letter
 from glyphfill_daemon.thai.hand import Hand
 from glyphfill_daemon.thai.shapes import Shape, moved
@@ -51,7 +51,7 @@ def true_outlines(face: yardstick.Face, chars: str) -> dict:
 
 
 def square(case: Prepared):
-    style = case.kit.style
+    style = case.prepared.style
     for char, true in true_outlines(case.face, case.face.targets[:70]).items():
         plan = style.planner.plan(tree := style.parts(char))
         model = content.outline(char, style.region, style.frame.weight).render()
@@ -80,7 +80,7 @@ def score(composer: Composer, examples) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    composer, studio = Composer(train(Path(sys.argv[1])), best_device()), Studio()
-    show("Simplified (wenkai-tc)", score(composer, square(Prepared(studio, "wenkai-tc", 775))))
-    show("Hangul (myeongjo)", score(composer, square(Prepared(studio, "myeongjo", 256))))
+    composer, service = Composer(train(Path(sys.argv[1])), best_device()), FillService()
+    show("Simplified (wenkai-tc)", score(composer, square(Prepared(service, "wenkai-tc", 775))))
+    show("Hangul (myeongjo)", score(composer, square(Prepared(service, "myeongjo", 256))))
     show("Thai (norasi)", score(composer, thai(yardstick.Face.load("norasi", FACES))))

@@ -10,9 +10,9 @@ import defcon
 from fontTools.misc import plistlib
 
 from benchmarks.common import COMMAND, cut, fill, show, stop
+from glyphfill.commands.watch.saves import Saves
 from glyphfill.fonts.opening import Source
-from glyphfill.watch.saves import Saves
-from glyphfill_daemon.structure.components import rule
+from glyphfill_daemon.characters.components import rule
 
 
 def stamps(ufo: Path) -> dict[Path, int]:

@@ -8,8 +8,8 @@ from ufoLib2 import Font
 
 from demo.cutting import cut, noto_serif
 from demo.sheet import BLACK, GREY, line, stack
-from glyphfill.charsets import charset
-from glyphfill_daemon.structure.selection import working_set
+from glyphfill.contract.charsets import charset
+from glyphfill_daemon.compose.selection import working_set
 
 # The opening of Zhang Ruoxu's "Spring, river, flowers, moon, night".
 POEM = (

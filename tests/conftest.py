@@ -12,7 +12,7 @@ import torch
 from fontTools.ttLib import TTFont
 
 from demo.cutting import cut, noto_serif
-from glyphfill import client
+from glyphfill.jobs import client
 
 COMMAND = str(Path(sys.executable).with_name("glyphfill"))
 HAN = "沐铜村请明江河林妈红打吃他晴草想字国这到"

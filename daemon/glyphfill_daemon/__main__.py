@@ -1,6 +1,6 @@
 import sys
 
-from glyphfill.errors import GlyphfillError
+from glyphfill.contract.errors import GlyphfillError
 from glyphfill_daemon.service.server import main
 
 try:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from glyphfill.errors import DaemonError, FontError, GlyphfillError, InputError, LimitError
-from glyphfill.report import Filled, Progress, Report, Skipped
+from glyphfill.contract.errors import DaemonError, FontError, GlyphfillError, InputError, LimitError
+from glyphfill.jobs.report import Filled, Progress, Report, Skipped
 
 __all__ = [
     "DaemonError",
@@ -46,15 +46,15 @@ def fill(
     An exception raised by `progress` cancels the job, and the glyphs made so far stay.
     """
     # Importing the package must not load gRPC: its errors and charsets are used without it.
-    from glyphfill import job
     from glyphfill.colour.colours import Colours
-    from glyphfill.editors.desk import Desk
+    from glyphfill.editors.dispatcher import EditorDispatcher
     from glyphfill.editors.font_parts import FontParts
-    from glyphfill.family import Family
+    from glyphfill.fonts.family import Family
     from glyphfill.fonts.open_font import OpenFont
     from glyphfill.fonts.store import Master
-    from glyphfill.ledger import Ledger
-    from glyphfill.request import Request
+    from glyphfill.jobs import job
+    from glyphfill.jobs.request import Request
+    from glyphfill.state.ledger import Ledger
 
     if not hasattr(font, "defaultLayer") or not hasattr(font, "getCharacterMapping"):
         raise InputError(
@@ -74,7 +74,7 @@ def fill(
         content_font=content_font,
         dry_run=dry_run,
     )
-    store = OpenFont(Desk(FontParts(font)), [Master("Regular")])
+    store = OpenFont(EditorDispatcher(FontParts(font)), [Master("Regular")])
     folder = None if pictures is None else Path(pictures).expanduser()
     colours = Colours.needed(store, folder) if colour or folder else None
     ledger = Ledger(Path(font.path) if font.path else None)

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.structure.content import Strokes
-from glyphfill_daemon.structure.raster import (
+from glyphfill_daemon.characters.content import Strokes
+from glyphfill_daemon.geometry.raster import (
     CANVAS_PX,
     MODEL_PX,
     Array,
@@ -17,7 +17,7 @@ from glyphfill_daemon.structure.raster import (
     shrink,
     to_bytes,
 )
-from glyphfill_daemon.structure.registration import Registration
+from glyphfill_daemon.references.registration import Registration
 
 PLANES = 9
 CELLS = 16  # along each side of the proofreader's map
@@ -55,8 +55,8 @@ def evidence(image: Array, found: Registration) -> Array:
     stretch = 0.5 + np.log(_steps(bent) / _steps(plain)) / 2
     planes = [
         *map(shrink, (image, content, layers / 2)),
-        shrink(_beyond(image > 0.5, layers > 0.5)),
-        shrink(_beyond(layers > 0.5, image > 0.5)),
+        shrink(_from_fallback(image > 0.5, layers > 0.5)),
+        shrink(_from_fallback(layers > 0.5, image > 0.5)),
         _spots(bent.points, unmatched, 2.5),
         _spots(edge, unexplained, 1),
         _spots(bent.points, strain, 2.5),
@@ -70,7 +70,7 @@ def _steps(strokes: Strokes) -> Array:
     return np.hypot(*np.concatenate(steps).T) + 1
 
 
-def _beyond(ink: Array, other: Array) -> Array:
+def _from_fallback(ink: Array, other: Array) -> Array:
     distance = cv2.distanceTransform((~other).astype(np.uint8), cv2.DIST_L2, 3)
     return np.minimum(distance / 6, 1) * ink
 

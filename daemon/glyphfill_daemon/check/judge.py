@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from glyphfill_daemon.characters.parts import Part
 from glyphfill_daemon.check.evidence import ABSENT, Fault
-from glyphfill_daemon.structure.parts import Part
-from glyphfill_daemon.structure.raster import Array
+from glyphfill_daemon.geometry.raster import Array
 
 # In log odds, and chosen on corpus faces.
 LIMIT = 0.0

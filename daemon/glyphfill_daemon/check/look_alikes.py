@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.check.evidence import ABSENT
-from glyphfill_daemon.structure.content import Forms
-from glyphfill_daemon.structure.raster import Array
-from glyphfill_daemon.structure.registration import Registration, register
+from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.references.registration import Registration, register
 
 _GROUPS = ("己已巳", "未末", "土士", "日曰", "人入", "天夭", "千干于", "刀力", "田由甲申")
 _RIVALS = {char: group.replace(char, "") for group in _GROUPS for char in group}
@@ -13,7 +13,9 @@ _MISFIT_PX = 25  # what a total misfit weighs against bending; chosen on corpus 
 _ODDS = 40
 
 
-def mistaken(char: str, region: Forms, weight: int, image: Array, found: Registration) -> float:
+def mistaken(
+    char: str, region: ContentSource, weight: int, image: Array, found: Registration
+) -> float:
     """The log odds that the image is one of the character's look-alikes instead."""
     rivals = [_effort(register(each, region, weight, image)) for each in _RIVALS.get(char, "")]
     return _ODDS * float(np.log(_effort(found) / min(rivals))) if rivals else ABSENT

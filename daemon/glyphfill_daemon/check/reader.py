@@ -8,10 +8,10 @@ import torch
 from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.check.evidence import ABSENT, CELLS, Fault, evidence
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Array
 from glyphfill_daemon.models.loading import load_model
 from glyphfill_daemon.models.proofreader import Proofreader
-from glyphfill_daemon.structure.raster import CANVAS_PX, Array
-from glyphfill_daemon.structure.registration import Registration
+from glyphfill_daemon.references.registration import Registration
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "check"
 _CENTRES = (np.indices((CELLS, CELLS))[::-1].reshape(2, -1).T + 0.5) * (CANVAS_PX / CELLS)

@@ -8,8 +8,8 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from glyphfill_daemon.colour.planes import depth, planes, shadow_of
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Array
 from glyphfill_daemon.models.painter import Painter, sample, solve
-from glyphfill_daemon.structure.raster import CANVAS_PX, Array
 
 _SPOTS = 160_000  # that the map is solved on
 

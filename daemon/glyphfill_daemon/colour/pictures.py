@@ -10,9 +10,9 @@ from PIL import Image
 from scipy.optimize import minimize
 from scipy.signal import fftconvolve
 
-from glyphfill import limits
-from glyphfill.errors import InputError
-from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline, shrink, to_bytes
+from glyphfill.contract import limits
+from glyphfill.contract.errors import InputError
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, Outline, shrink, to_bytes
 
 _COMPARED = 8
 

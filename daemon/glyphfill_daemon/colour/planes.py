@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from scipy.signal import fftconvolve
 
-from glyphfill_daemon.structure.raster import CANVAS_PX, Array, blur
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, blur
 
 _FARTHEST_PX = 32
 

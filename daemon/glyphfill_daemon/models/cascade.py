@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, enlarge
 from glyphfill_daemon.models.denoiser import Denoiser, Sampling
 from glyphfill_daemon.models.enlarger import TILE_PX, Enlarger, job
-from glyphfill_daemon.structure.raster import CANVAS_PX, Array, enlarge
 
 _LEVEL = 3  # of noise, assumed of the low-resolution image: the draft then has the last word
 _RIM_PX = 6  # a tile sees too little there

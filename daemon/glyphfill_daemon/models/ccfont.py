@@ -9,11 +9,11 @@ from diffusers.configuration_utils import ConfigMixin, register_to_config
 from diffusers.models.modeling_utils import ModelMixin
 from torch import Tensor, nn
 
+from glyphfill_daemon.compose.component_images import COMPONENTS
+from glyphfill_daemon.geometry.raster import Array
 from glyphfill_daemon.models.hardware import in_memory, precision
 from glyphfill_daemon.models.hfh import FORMAT
 from glyphfill_daemon.models.loading import load_model
-from glyphfill_daemon.structure.component_images import COMPONENTS
-from glyphfill_daemon.structure.raster import Array
 
 STYLES = 256  # that the discriminator can tell apart
 

@@ -9,11 +9,11 @@ import torch
 from diffusers.utils.torch_utils import randn_tensor
 from torch import Tensor
 
+from glyphfill_daemon.geometry.raster import Array
 from glyphfill_daemon.models.hardware import in_memory, precision
 from glyphfill_daemon.models.hfh import Condition, HFHFont
 from glyphfill_daemon.models.loading import load_model
 from glyphfill_daemon.models.schedule import LEVELS, scheduler
-from glyphfill_daemon.structure.raster import Array
 
 STUDENT = "student"  # a subfolder of its teacher
 TAUGHT_BY = "teacher.txt"  # the teacher's hash: a student is of no use once that is trained further

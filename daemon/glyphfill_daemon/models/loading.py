@@ -9,7 +9,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load
 
-from glyphfill.errors import InputError
+from glyphfill.contract.errors import InputError
 from glyphfill_daemon.models.hardware import place
 from glyphfill_daemon.models.hfh import FORMAT
 

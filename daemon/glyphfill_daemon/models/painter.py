@@ -10,8 +10,8 @@ from diffusers.configuration_utils import ConfigMixin, register_to_config
 from diffusers.models.modeling_utils import ModelMixin
 from torch import Tensor, nn
 
+from glyphfill_daemon.geometry.raster import MODEL_PX
 from glyphfill_daemon.models.hfh import FORMAT
-from glyphfill_daemon.structure.raster import MODEL_PX
 
 PLANES = 6  # ink; depth in it, and in its shadow; the way out; and height within the glyph
 _STEPS_PX = torch.arange(-18, 12.1, 1.5)  # depths at which an outline or an inline may end

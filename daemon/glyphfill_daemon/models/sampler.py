@@ -6,10 +6,10 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from glyphfill_daemon.geometry.raster import Array
 from glyphfill_daemon.models.denoiser import Denoiser, Sampling
 from glyphfill_daemon.models.hfh import HFHFont
 from glyphfill_daemon.models.latent import LatentHFHFont
-from glyphfill_daemon.structure.raster import Array
 
 
 class Sampler(Denoiser):

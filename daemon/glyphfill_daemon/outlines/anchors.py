@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from glyphfill_daemon.structure.draft import Draft, Piece
-from glyphfill_daemon.structure.masters import Anchors, Master
-from glyphfill_daemon.structure.raster import Array, transform
+from glyphfill_daemon.compose.draft import Draft, Piece
+from glyphfill_daemon.compose.masters import Anchors, Master
+from glyphfill_daemon.geometry.raster import Array, transform
 
 _CUSTOMARY = 0.5
 

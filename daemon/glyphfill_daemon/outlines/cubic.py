@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glyphfill_daemon.structure.raster import Array
+from glyphfill_daemon.geometry.raster import Array
 
 Segment = tuple[complex, ...]  # two points for a line, four for a curve
 

@@ -6,7 +6,7 @@ Edges are arrays of complex points, `STEP_PX` apart.
 import numpy as np
 from scipy.signal import find_peaks
 
-from glyphfill_daemon.structure.raster import Array
+from glyphfill_daemon.geometry.raster import Array
 
 STEP_PX = 0.75
 CORNER = np.radians(30)

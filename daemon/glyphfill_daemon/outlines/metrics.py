@@ -6,8 +6,8 @@ from statistics import median, median_low, mode
 from typing import NamedTuple
 
 from glyphfill.v1 import glyphfill_pb2 as pb
-from glyphfill_daemon.structure.content import UNITS_PER_PX
-from glyphfill_daemon.structure.frame import Frame
+from glyphfill_daemon.characters.content import UNITS_PER_PX
+from glyphfill_daemon.references.frame import Frame
 
 _AGREED = 0.5  # the share of references with one advance that makes a font fixed-pitch
 _HANGUL = 0.92

@@ -3,9 +3,9 @@
 import numpy as np
 from fontTools.misc.transform import Transform
 
+from glyphfill_daemon.geometry.edge import Segments, unit
+from glyphfill_daemon.geometry.raster import ON_CURVE, Array, Outline, transform
 from glyphfill_daemon.outlines.grid import Point
-from glyphfill_daemon.structure.edge import Segments, unit
-from glyphfill_daemon.structure.raster import ON_CURVE, Array, Outline, transform
 
 _SAME = 0.05  # in units: what a trip to the canvas and back may add
 _SMOOTH = 0.97

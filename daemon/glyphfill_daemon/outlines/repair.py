@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from glyphfill_daemon.structure.flow import flow, warp
-from glyphfill_daemon.structure.raster import Array, blur, enlarge, shrink, steep
+from glyphfill_daemon.geometry.flow import flow, warp
+from glyphfill_daemon.geometry.raster import Array, blur, enlarge, shrink, steep
 
 SURE = 0.55  # a disagreement counts once it is this strong somewhere...
 REACH = 0.2  # ...and then extends as far as it is this strong

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from glyphfill_daemon.geometry.raster import Array
 from glyphfill_daemon.outlines import features
 from glyphfill_daemon.outlines.cubic import Segment, fit, unit
-from glyphfill_daemon.structure.raster import Array
 
 TOLERANCE_PX = 0.5  # about two units of a thousand
 _BLURRED = 2  # samples beside a corner that rendering has rounded

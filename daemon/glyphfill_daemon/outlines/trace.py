@@ -4,19 +4,11 @@ import contourpy
 import numpy as np
 from fontTools.misc.transform import Transform
 
+from glyphfill_daemon.geometry.raster import CANVAS_PX, ZOOM, Array, area, blur, resample, transform
 from glyphfill_daemon.outlines.cubic import unit
 from glyphfill_daemon.outlines.features import STEP_PX
 from glyphfill_daemon.outlines.grid import Point, to_grid
 from glyphfill_daemon.outlines.ring import fit_ring
-from glyphfill_daemon.structure.raster import (
-    CANVAS_PX,
-    ZOOM,
-    Array,
-    area,
-    blur,
-    resample,
-    transform,
-)
 
 _SPECK_PX = 22  # in area: about a fiftieth of the em square's side, squared
 _SLIVER_PX = 1.3  # in mean width

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from glyphfill import home
-from glyphfill.errors import InputError
+from glyphfill.contract import home
+from glyphfill.contract.errors import InputError
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.models.loading import load_model
 from glyphfill_daemon.models.painter import Painter
-from glyphfill_daemon.outfit import PAINTER, part_of
-from glyphfill_daemon.service.intake import Order
+from glyphfill_daemon.pipeline.model_set import PAINTER, part_of
+from glyphfill_daemon.service.intake import ReceivedJob
 from glyphfill_daemon.service.learned import LearnedStyles
 from glyphfill_daemon.service.results import learning
 from glyphfill_daemon.service.swatches import Colouring, Swatches
@@ -30,7 +30,7 @@ def _painter(folder: Path | None) -> Painter:
     return load_model(found, torch.device("cpu"), Painter)[0]
 
 
-def of_job(order: Order, learned: Path | None) -> Colouring:
+def of_job(order: ReceivedJob, learned: Path | None) -> Colouring:
     references = order.coloured
     if not references and learned and (stored := learned / PAINTER / _STORED).exists():
         references = list(pb.Coloured.FromString(stored.read_bytes()).references)
@@ -54,7 +54,7 @@ class _Learned:
 
 
 def learn(
-    order: Order, seconds: float, styles: LearnedStyles
+    order: ReceivedJob, seconds: float, styles: LearnedStyles
 ) -> Generator[pb.FillEvent, None, bool]:
     """Returns whether there was anything to learn. Copies of the outline leave nothing."""
     began, swatches, base = time.monotonic(), Swatches.of(order.coloured), _painter(None)

@@ -7,24 +7,24 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
-from glyphfill.charsets import Region, Script, script_of
+from glyphfill.contract.charsets import Region, Script, script_of
 from glyphfill.v1 import glyphfill_pb2 as pb
-from glyphfill_daemon import engine
-from glyphfill_daemon.attempt import Manner
-from glyphfill_daemon.glyph import Glyph
-from glyphfill_daemon.kit import Kit, measure
+from glyphfill_daemon.characters import content
+from glyphfill_daemon.characters.content import ContentSource
+from glyphfill_daemon.characters.regional import to_draw
+from glyphfill_daemon.compose.masters import Drawings, same_points
 from glyphfill_daemon.models.denoiser import Sampling
-from glyphfill_daemon.outfit import Models
+from glyphfill_daemon.outlines.glyph import Glyph
 from glyphfill_daemon.outlines.metrics import Metrics
-from glyphfill_daemon.revision import News, corrected
-from glyphfill_daemon.service.crew import Crew, InBatches
-from glyphfill_daemon.service.intake import Order
-from glyphfill_daemon.service.kits import Kits, Purpose
+from glyphfill_daemon.pipeline import engine
+from glyphfill_daemon.pipeline.attempt import DrawOptions
+from glyphfill_daemon.pipeline.model_set import Models
+from glyphfill_daemon.pipeline.prepared import PreparedFont, measure
+from glyphfill_daemon.pipeline.revision import ReferenceEdits, corrected
+from glyphfill_daemon.service.intake import ReceivedJob
+from glyphfill_daemon.service.preparing import PreparedFontCache, Purpose
 from glyphfill_daemon.service.results import progress, result, skip
-from glyphfill_daemon.structure import content
-from glyphfill_daemon.structure.content import Forms
-from glyphfill_daemon.structure.masters import Drawings, same_points
-from glyphfill_daemon.structure.regional import to_draw
+from glyphfill_daemon.service.workers import InBatches, WorkerPool
 from glyphfill_daemon.thai import letters
 
 _NO_BETTER = "would be no better"
@@ -37,13 +37,13 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Filling:
-    order: Order
+    order: ReceivedJob
     models: Models
     region: Region
     drawn_for: Region
     size_px: int
-    kits: Kits
-    crew: Crew
+    prepared_fonts: PreparedFontCache
+    workers: WorkerPool
 
     def events(self) -> Iterator[pb.FillEvent]:
         job, wanted = self.order.job, defaultdict(list)
@@ -58,7 +58,7 @@ class Filling:
             wanted.update({s: [] for s, each in self.order.references.items() if each.usable})
 
         done, total = 0, sum(map(len, wanted.values()))
-        with self.crew.with_helpers(total - len(job.earlier)) as in_batches:
+        with self.workers.with_helpers(total - len(job.earlier)) as in_batches:
             for script in filter(wanted.__contains__, Script):
                 chars = wanted[script]
                 thai = script is Script.THAI
@@ -68,11 +68,11 @@ class Filling:
                         event = progress(pb.Progress.STAGE_DRAWING, done, total)
                     yield event
 
-    def _teacher(self, script: Script) -> Script:
+    def _style_script(self, script: Script) -> Script:
         """The script whose references give the style."""
         return script if script in self.order.references else Script.HAN
 
-    def forms(self, script: Script) -> Forms:
+    def forms(self, script: Script) -> ContentSource:
         named = self.order.content_font
         return _HOME.get(script) or (named.after(self.region) if named else self.region)
 
@@ -82,7 +82,7 @@ class Filling:
             return "not Han, Hangul, kana or Thai"
         if script is not Script.THAI and not content.glyph_id(char, self.forms(script)):
             return "absent from the content font (--content-font adds another)"
-        if not (references := self.order.references.get(teacher := self._teacher(script))):
+        if not (references := self.order.references.get(teacher := self._style_script(script))):
             names = " or ".join(dict.fromkeys([script.title(), teacher.title()]))
             return f"the font has no {names} glyph to take a style from"
         if not references.usable:
@@ -95,32 +95,34 @@ class Filling:
         return None
 
     def _cjk(self, script: Script, chars: list[str], in_batches: InBatches) -> Events:
-        job, teacher = self.order.job, self._teacher(script)
+        job, teacher = self.order.job, self._style_script(script)
         references, earlier = self.order.references[teacher], _earlier(job)
         changed = {chr(change.code_point) for change in (*job.corrections, *job.news)}
         drawn_for = (
             self.drawn_for if teacher is Script.HAN and self.drawn_for != self.region else None
         )
         purpose = Purpose(self.models, self.forms(teacher), drawn_for, chars, changed, job.editing)
-        kit = yield from self.kits.prepare(references, purpose, in_batches)
-        if lacking := to_draw(kit.style.planner.parts, kit.style.planner.barred, chars):
+        prepared = yield from self.prepared_fonts.prepare(references, purpose, in_batches)
+        if lacking := to_draw(prepared.style.planner.parts, prepared.style.planner.barred, chars):
             yield pb.FillEvent(regional=pb.Regional(components=map(ord, lacking)))
 
         how = job.seed, Sampling(steps=job.steps), self.order.outlines
-        manner = Manner(*how, corrected(kit, job.corrections), self.size_px, self.order.engine)
+        options = DrawOptions(
+            *how, corrected(prepared, job.corrections), self.size_px, self.order.engine
+        )
         metrics = [Metrics.of(spacings) for spacings in references.spacings]
         if script is Script.HANGUL and teacher is not script:
-            metrics = list(map(Metrics.for_hangul, metrics, kit.frames))
-        begun = [char for char in chars if 0 < len(references.drawn(char)) < len(kit.masters)]
-        draw = partial(_draw, kit, [each.only(begun) for each in references.masters], manner)
-        news = News(kit, manner, job.news)
+            metrics = list(map(Metrics.for_hangul, metrics, prepared.frames))
+        begun = [char for char in chars if 0 < len(references.drawn(char)) < len(prepared.masters)]
+        draw = partial(_draw, prepared, [each.only(begun) for each in references.masters], options)
+        news = ReferenceEdits(prepared, options, job.news)
         concerned = news.concerning([earlier[char] for char in chars if char in earlier])
         unconcerned = sorted(earlier.keys() & set(chars) - set(concerned))
         yield from (skip(char, _NO_BETTER) for char in unconcerned)
         yield len(unconcerned)
         # In twos, because the designer is waiting to see a correction spread.
         for glyphs in chain(
-            self.crew.in_batches(partial(news.revise, draw, earlier), concerned, 2),
+            self.workers.in_batches(partial(news.revise, draw, earlier), concerned, 2),
             in_batches(draw, [char for char in chars if char not in earlier]),
         ):
             for glyph in glyphs:
@@ -131,7 +133,7 @@ class Filling:
             yield len(glyphs)
 
     def _thai(self, chars: list[str]) -> Events:
-        job, teacher = self.order.job, self._teacher(Script.THAI)
+        job, teacher = self.order.job, self._style_script(Script.THAI)
         # Every letter rests on every reference, so any change to one bears on them all.
         if not any(script_of(chr(change.code_point)) is Script.THAI for change in job.news):
             settled = _earlier(job).keys() & chars
@@ -159,14 +161,18 @@ def _earlier(job: pb.Job) -> dict[str, pb.Earlier]:
     return {chr(each.code_point): each for each in job.earlier}
 
 
-def _draw(kit: Kit, drawn: list[Drawings], manner: Manner, chars: list[str]) -> list[Glyph]:
+def _draw(
+    prepared: PreparedFont, drawn: list[Drawings], options: DrawOptions, chars: list[str]
+) -> list[Glyph]:
     """One glyph's arithmetic must not stop thousands of others, on this run and every rerun."""
     begun = [char for char in chars if any(char in each.outlines for each in drawn)]
     try:
-        completed = [engine.complete(kit, char, drawn) for char in begun]
-        return completed + engine.draw(kit, [char for char in chars if char not in begun], manner)
+        completed = [engine.complete(prepared, char, drawn) for char in begun]
+        return completed + engine.draw(
+            prepared, [char for char in chars if char not in begun], options
+        )
     except (ArithmeticError, ValueError, IndexError):
         if len(chars) > 1:
-            return [glyph for char in chars for glyph in _draw(kit, drawn, manner, [char])]
+            return [glyph for char in chars for glyph in _draw(prepared, drawn, options, [char])]
         log.exception("Could not draw U+%04X", ord(chars[0]))
         return [Glyph(chars[0])]

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glyphfill import limits
-from glyphfill.charsets import Region, Script, region_named, script_of
-from glyphfill.errors import InputError
-from glyphfill.options import Engine, Outlines, check_resolution
+from glyphfill.contract import limits
+from glyphfill.contract.charsets import Region, Script, region_named, script_of
+from glyphfill.contract.errors import InputError
+from glyphfill.contract.options import Engine, Outlines, check_resolution
 from glyphfill.v1 import glyphfill_pb2 as pb
+from glyphfill_daemon.characters import content
+from glyphfill_daemon.characters.content import FallbackContentFont
+from glyphfill_daemon.compose.masters import Drawings, interpolates
+from glyphfill_daemon.geometry.raster import CUBIC, ON_CURVE, Outline, area
 from glyphfill_daemon.outlines.metrics import Spacing
-from glyphfill_daemon.structure import content
-from glyphfill_daemon.structure.content import Beyond
-from glyphfill_daemon.structure.masters import Drawings, interpolates
-from glyphfill_daemon.structure.raster import CUBIC, ON_CURVE, Outline, area
 
 _CONTOUR = re.compile("(p(hh)?)+")  # points, each with or without a pair of handles after it
 
@@ -60,18 +60,18 @@ class References:
 
 
 @dataclass(frozen=True)
-class Order:
+class ReceivedJob:
     job: pb.Job
     wanted: list[str]
     region: Region | None
     outlines: Outlines
     references: dict[Script, References]
     engine: Engine
-    content_font: Beyond | None
+    content_font: FallbackContentFont | None
     coloured: list[pb.Reference]
 
 
-def receive(requests: Iterator[pb.FillRequest]) -> Order:
+def receive(requests: Iterator[pb.FillRequest]) -> ReceivedJob:
     first = next(requests, None)
     if first is None or not first.HasField("job"):
         raise InputError("The first message of a fill must be its job.")
@@ -85,7 +85,7 @@ def receive(requests: Iterator[pb.FillRequest]) -> Order:
     region = region_named(job.region) if job.region else None
     outlines = Outlines.named(job.outlines or Outlines.AUTO)
     engine, coloured = Engine.named(job.engine or Engine.HFH), []
-    content_font = Beyond.at(job.content_font) if job.content_font else None
+    content_font = FallbackContentFont.at(job.content_font) if job.content_font else None
 
     references: dict[Script, References] = {}
     masters = points = 0
@@ -128,7 +128,7 @@ def receive(requests: Iterator[pb.FillRequest]) -> Order:
                 "contours, points and start points in all of them."
             )
         outlines = Outlines.STROKES
-    return Order(job, wanted, region, outlines, references, engine, content_font, coloured)
+    return ReceivedJob(job, wanted, region, outlines, references, engine, content_font, coloured)
 
 
 def _char(code: int) -> str:

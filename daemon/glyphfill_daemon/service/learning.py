@@ -10,21 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from glyphfill.errors import InputError
-from glyphfill.options import Engine, Outlines
+from glyphfill.contract.errors import InputError
+from glyphfill.contract.options import Engine, Outlines
 from glyphfill.v1 import glyphfill_pb2 as pb
-from glyphfill_daemon import engine
-from glyphfill_daemon.attempt import Manner
-from glyphfill_daemon.kit import Kit
-from glyphfill_daemon.outfit import PARTS
+from glyphfill_daemon.characters import content
+from glyphfill_daemon.characters.content import ContentSource
+from glyphfill_daemon.geometry.raster import shrink
 from glyphfill_daemon.outlines.metrics import Metrics
-from glyphfill_daemon.service.crew import InBatches
+from glyphfill_daemon.pipeline import engine
+from glyphfill_daemon.pipeline.attempt import DrawOptions
+from glyphfill_daemon.pipeline.model_set import PARTS
+from glyphfill_daemon.pipeline.prepared import PreparedFont
 from glyphfill_daemon.service.intake import References, outline_of
 from glyphfill_daemon.service.learned import LearnedStyles
 from glyphfill_daemon.service.results import learning, result
-from glyphfill_daemon.structure import content
-from glyphfill_daemon.structure.content import Forms
-from glyphfill_daemon.structure.raster import shrink
+from glyphfill_daemon.service.workers import InBatches
 from glyphfill_daemon.training.adapting import adapt, adapter, examples
 from glyphfill_daemon.training.episodes import episode
 
@@ -36,7 +36,7 @@ _MOST_LARGE = 600  # examples for CCFont, of 0.6 MB each
 _BETTER = 0.995
 
 
-def held_aside(references: References, region: Forms) -> list[str]:
+def held_aside(references: References, region: ContentSource) -> list[str]:
     """None where a script has too few references to learn from."""
     chars = [char for char in sorted(references.usable) if content.glyph_id(char, region)]
     count = min(max(round(_ASIDE * len(chars)), _LEAST_ASIDE), _MOST_ASIDE)
@@ -47,38 +47,43 @@ def held_aside(references: References, region: Forms) -> list[str]:
 class Lesson:
     """One script's references. The kit has none of those that are held aside."""
 
-    kit: Kit
+    prepared: PreparedFont
     references: References
     aside: list[str]
     engine: Engine
 
-    def exam(self, kit: Kit, chars: list[str]) -> list[tuple[float, bool]]:
+    def exam(self, prepared: PreparedFont, chars: list[str]) -> list[tuple[float, bool]]:
         """Each finished glyph's error, and whether it is doubtful."""
         metrics = [Metrics.of(spacings) for spacings in self.references.spacings]
         outlines = Outlines.STROKES if len(metrics) > 1 else Outlines.AUTO
-        manner = Manner(outlines=outlines, engine=self.engine)
-        to_canvas, marks = kit.style.frame.to_canvas, []
-        for glyph in engine.draw(kit, chars, manner):
+        options = DrawOptions(outlines=outlines, engine=self.engine)
+        to_canvas, marks = prepared.style.frame.to_canvas, []
+        for glyph in engine.draw(prepared, chars, options):
             made = result(glyph, metrics).glyph
-            true = self.references.masters[kit.lead].outlines[glyph.char].moved(to_canvas).render()
+            true = (
+                self.references.masters[prepared.lead]
+                .outlines[glyph.char]
+                .moved(to_canvas)
+                .render()
+            )
             if made.drawings:
-                true = true - outline_of(made.drawings[kit.lead], "").moved(to_canvas).render()
+                true = true - outline_of(made.drawings[prepared.lead], "").moved(to_canvas).render()
             marks.append((float(np.sqrt(np.mean(shrink(true) ** 2))), made.doubtful))
         return marks
 
-    def kit_with(self, model: Any) -> Kit:
-        kit, models = copy(self.kit), self.kit.models
+    def kit_with(self, model: Any) -> PreparedFont:
+        prepared, models = copy(self.prepared), self.prepared.models
         sampler, composer = copy(models.sampler), copy(models.composer)
         if self.engine is Engine.CCFONT:
-            composer.model, kit.models = model, replace(kit.models, composer=composer)
-            return kit
+            composer.model, prepared.models = model, replace(prepared.models, composer=composer)
+            return prepared
         sampler.model, sampler.student = model, None
-        kit.models = replace(kit.models, sampler=sampler)
-        kit.tokens = {
+        prepared.models = replace(prepared.models, sampler=sampler)
+        prepared.tokens = {
             char: sampler.encode(shrink(each.image / np.float32(255))[None])[0]
-            for char, each in kit.style.references.items()
+            for char, each in prepared.style.references.items()
         }
-        return kit
+        return prepared
 
 
 def learn(
@@ -86,24 +91,25 @@ def learn(
 ) -> Iterator[pb.FillEvent]:
     if not lessons:
         raise InputError(f"Learning needs {FEWEST} glyphs of one script. Draw some more first.")
-    began, models = time.monotonic(), lessons[0].kit.models
+    began, models = time.monotonic(), lessons[0].prepared.models
     tick, large = partial(learning, began, deadline), lessons[0].engine is Engine.CCFONT
 
-    def examine(kits: Sequence[Kit]) -> tuple[float, int]:
+    def examine(prepared_fonts: Sequence[PreparedFont]) -> tuple[float, int]:
         batches = (
-            in_batches(partial(e.exam, k), e.aside) for e, k in zip(lessons, kits, strict=True)
+            in_batches(partial(e.exam, k), e.aside)
+            for e, k in zip(lessons, prepared_fonts, strict=True)
         )
         errors, doubts = zip(*(mark for each in batches for b in each for mark in b), strict=True)
         return float(np.mean(errors)), sum(doubts)
 
     yield tick()
-    before, doubted = examine([lesson.kit for lesson in lessons])
+    before, doubted = examine([lesson.prepared for lesson in lessons])
     last_step = deadline - 1.5 * (time.monotonic() - began)  # leaves time for the second exam
     episodes, share = [], _PREPARING * (last_step - began) / len(lessons)
     for lesson in lessons:
-        style, made, until = lesson.kit.style, [], time.monotonic() + share
+        style, made, until = lesson.prepared.style, [], time.monotonic() + share
         outlines, chars = (
-            lesson.references.masters[lesson.kit.lead].outlines,
+            lesson.references.masters[lesson.prepared.lead].outlines,
             list(style.references),
         )
         Random(0).shuffle(chars)

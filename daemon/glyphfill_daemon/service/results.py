@@ -3,7 +3,7 @@
 import time
 
 from glyphfill.v1 import glyphfill_pb2 as pb
-from glyphfill_daemon.glyph import DOUBTFUL_BELOW, Drawn, Glyph
+from glyphfill_daemon.outlines.glyph import DOUBTFUL_BELOW, Drawn, Glyph
 from glyphfill_daemon.outlines.grid import Point
 from glyphfill_daemon.outlines.metrics import Metrics
 

@@ -12,13 +12,13 @@ import grpc
 from filelock import FileLock, Timeout
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
-from glyphfill import home
-from glyphfill.errors import DaemonError, InputError
+from glyphfill.contract import home
+from glyphfill.contract.errors import DaemonError, InputError
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill.v1.glyphfill_pb2_grpc import add_GlyphfillServicer_to_server
 
 if TYPE_CHECKING:
-    from glyphfill_daemon.service.studio import Studio
+    from glyphfill_daemon.service.fill_service import FillService
 
 SERVICE = pb.DESCRIPTOR.services_by_name["Glyphfill"].full_name
 _IDLE_S = 1800
@@ -54,10 +54,10 @@ def main() -> NoReturn:
     os._exit(0)
 
 
-def _load() -> "Studio":
-    from glyphfill_daemon.service.studio import Studio
+def _load() -> "FillService":
+    from glyphfill_daemon.service.fill_service import FillService
 
-    return Studio()
+    return FillService()
 
 
 def _serve(idle_s: float) -> None:
@@ -67,13 +67,13 @@ def _serve(idle_s: float) -> None:
     secret = "" if socket else secrets.token_hex()
     guards = [RequireSecret(secret)] if secret else []
     server = grpc.server(ThreadPoolExecutor(32), interceptors=guards, options=_OPTIONS)
-    studio = ThreadPoolExecutor(1).submit(_load)
-    servicer, checks = Servicer(studio, secrets.token_hex()), health.HealthServicer()
+    service = ThreadPoolExecutor(1).submit(_load)
+    servicer, checks = Servicer(service, secrets.token_hex()), health.HealthServicer()
     add_GlyphfillServicer_to_server(servicer, server)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     states = health_pb2.HealthCheckResponse
     checks.set(SERVICE, states.NOT_SERVING)
-    studio.add_done_callback(lambda done: done.exception() or checks.set(SERVICE, states.SERVING))
+    service.add_done_callback(lambda done: done.exception() or checks.set(SERVICE, states.SERVING))
 
     if socket:
         target = f"unix:{quote(bytes(socket))}"

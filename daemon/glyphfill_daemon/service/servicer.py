@@ -12,21 +12,21 @@ from typing import TYPE_CHECKING, Any
 
 import grpc
 
-from glyphfill import home
-from glyphfill.errors import InputError, LimitError
+from glyphfill.contract import home
+from glyphfill.contract.errors import InputError, LimitError
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill.v1.glyphfill_pb2_grpc import GlyphfillServicer
-from glyphfill_daemon.service.intake import Order, receive
+from glyphfill_daemon.service.intake import ReceivedJob, receive
 
 if TYPE_CHECKING:
-    from glyphfill_daemon.service.studio import Studio
+    from glyphfill_daemon.service.fill_service import FillService
 
 log = logging.getLogger(__name__)
 
 
 class Servicer(GlyphfillServicer):
-    def __init__(self, studio: "Future[Studio]", proof: str) -> None:
-        self.studio, self.proof, self.build = studio, proof, home.build()
+    def __init__(self, service: "Future[FillService]", proof: str) -> None:
+        self.service, self.proof, self.build = service, proof, home.build()
         self.stopping = threading.Event()
         self.jobs: set[object] = set()
         self.used = time.monotonic()
@@ -35,21 +35,21 @@ class Servicer(GlyphfillServicer):
         return 0 if self.jobs else time.monotonic() - self.used
 
     def Fill(self, requests: Iterator[pb.FillRequest], context: Any) -> Iterator[pb.FillEvent]:
-        return self._job(lambda studio, order: studio.fill(order), requests, context)
+        return self._job(lambda service, order: service.fill(order), requests, context)
 
     def Learn(self, requests: Iterator[pb.FillRequest], context: Any) -> Iterator[pb.FillEvent]:
-        return self._job(lambda studio, order: studio.learn(order), requests, context)
+        return self._job(lambda service, order: service.learn(order), requests, context)
 
     def _job(
         self,
-        work: "Callable[[Studio, Order], Iterator[pb.FillEvent]]",
+        work: "Callable[[FillService, ReceivedJob], Iterator[pb.FillEvent]]",
         requests: Iterator[pb.FillRequest],
         context: Any,
     ) -> Iterator[pb.FillEvent]:
         self.jobs.add(context)
         try:
             order = receive(requests)
-            yield from work(self.studio.result(), order)
+            yield from work(self.service.result(), order)
         except LimitError as error:
             context.abort(grpc.StatusCode.OUT_OF_RANGE, str(error))
         except InputError as error:
@@ -72,10 +72,10 @@ class Servicer(GlyphfillServicer):
             build=self.build,
             proof=self.proof,
         )
-        if self.studio.done() and not self.studio.exception():
-            studio = self.studio.result()
-            reply.model, reply.device = studio.models.version(), str(studio.device)
-            reply.warm_styles = len(studio.kits.styles.items)
+        if self.service.done() and not self.service.exception():
+            service = self.service.result()
+            reply.model, reply.device = service.models.version(), str(service.device)
+            reply.warm_styles = len(service.prepared_fonts.styles.items)
         return reply
 
     def Stop(self, request: pb.StopRequest, context: Any) -> pb.StopReply:

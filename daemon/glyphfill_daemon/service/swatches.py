@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 from fontTools.misc.transform import Transform
 
-from glyphfill import limits
-from glyphfill.errors import InputError
+from glyphfill.contract import limits
+from glyphfill.contract.errors import InputError
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.colour import pictures
 from glyphfill_daemon.colour.effect import Effect
+from glyphfill_daemon.geometry.raster import CANVAS_PX, ZOOM, Array, Outline, shrink
 from glyphfill_daemon.models.painter import Painter
 from glyphfill_daemon.outlines.trace import trace
 from glyphfill_daemon.service.intake import outline_of
 from glyphfill_daemon.service.results import contour
-from glyphfill_daemon.structure.raster import CANVAS_PX, ZOOM, Array, Outline, shrink
 
 _FACE = 0.82  # of the canvas, for all layers together
 

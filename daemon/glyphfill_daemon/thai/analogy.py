@@ -11,10 +11,10 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.structure.edge import Segments
-from glyphfill_daemon.structure.elastic import with_nodes
-from glyphfill_daemon.structure.raster import Array, Outline, edge_points
-from glyphfill_daemon.structure.registration import drift
+from glyphfill_daemon.geometry.edge import Segments
+from glyphfill_daemon.geometry.elastic import with_nodes
+from glyphfill_daemon.geometry.raster import Array, Outline, edge_points
+from glyphfill_daemon.references.registration import drift
 from glyphfill_daemon.thai.content import BASELINE_PX, BODY_PX
 from glyphfill_daemon.thai.shapes import Shape
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glyphfill_daemon.structure.masters import Anchors
-from glyphfill_daemon.structure.raster import Array
+from glyphfill_daemon.compose.masters import Anchors
+from glyphfill_daemon.geometry.raster import Array
 from glyphfill_daemon.thai.content import BASELINE_PX, BODY_PX
 from glyphfill_daemon.thai.shapes import Shape
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import freetype
 import numpy as np
 
-from glyphfill_daemon.structure.raster import CUBIC, ON_CURVE, Array, Outline
+from glyphfill_daemon.geometry.raster import CUBIC, ON_CURVE, Array, Outline
 
 PX = 0.2  # for each unit
 BASELINE_PX, BODY_PX = 66.0, 550 * PX

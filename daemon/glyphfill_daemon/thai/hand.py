@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from fontTools.misc.transform import Transform
 
-from glyphfill_daemon.structure.edge import Edge, reordered, wound_outward
-from glyphfill_daemon.structure.frame import Frame, slant_of, stems_of, thickness_of
-from glyphfill_daemon.structure.raster import Array, Outline
+from glyphfill_daemon.geometry.edge import Edge, reordered, wound_outward
+from glyphfill_daemon.geometry.raster import Array, Outline
+from glyphfill_daemon.references.frame import Frame, slant_of, stems_of, thickness_of
 from glyphfill_daemon.thai.analogy import Analogy, Match, bent
 from glyphfill_daemon.thai.content import BASELINE_PX, BODY_PX, Cut, Letter, letter
 from glyphfill_daemon.thai.shapes import Shape, moved

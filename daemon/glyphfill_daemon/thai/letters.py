@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glyphfill_daemon.glyph import DOUBTFUL_BELOW, Drawn, Glyph
+from glyphfill_daemon.characters.content import UNITS_PER_PX
+from glyphfill_daemon.compose.masters import Drawings
+from glyphfill_daemon.geometry.raster import Outline, transform
+from glyphfill_daemon.outlines.glyph import DOUBTFUL_BELOW, Drawn, Glyph
 from glyphfill_daemon.outlines.own import on_grid
-from glyphfill_daemon.structure.content import UNITS_PER_PX
-from glyphfill_daemon.structure.frame import Frame
-from glyphfill_daemon.structure.masters import Drawings
-from glyphfill_daemon.structure.raster import Outline, transform
+from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.thai.anchors import Attachment, is_base, is_mark
 from glyphfill_daemon.thai.content import CUTS, Letter, letter
 from glyphfill_daemon.thai.hand import Hand, has_serifs

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from fontTools.misc.transform import Transform
 
-from glyphfill_daemon.structure.edge import Edge
-from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline, blur
+from glyphfill_daemon.geometry.edge import Edge
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, Outline, blur
 from glyphfill_daemon.thai.content import BASELINE_PX, BODY_PX, Letter
 
 SPACING_PX = 4.0

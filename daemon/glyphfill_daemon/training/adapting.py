@@ -10,11 +10,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from glyphfill_daemon.compose.style import Style
+from glyphfill_daemon.geometry.raster import Array, Outline
 from glyphfill_daemon.models.ccfont import CCFont
 from glyphfill_daemon.models.hardware import cores, precision
 from glyphfill_daemon.models.hfh import HFHFont
-from glyphfill_daemon.structure.raster import Array, Outline
-from glyphfill_daemon.structure.style import Style
 from glyphfill_daemon.training.batches import Examples
 from glyphfill_daemon.training.composing import Compositions, l1
 from glyphfill_daemon.training.denoising import DenoiseTrainer
@@ -55,7 +55,7 @@ class ComposeAdapter(Trainer[Compositions]):
         return deepcopy(self.base).train()
 
     def _losses(self, examples: Compositions) -> tuple[Tensor, Tensor]:
-        planes, settled, _ = self.team.share(examples.batch(self.preset.batch, self.step))
+        planes, settled, _ = self.processes.share(examples.batch(self.preset.batch, self.step))
         content, components, truth = (planes / 255).tensor_split((1, -1), 1)
         with precision(self.device):
             error = l1(self.model(content, components, settled), truth).mean()

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from glyphfill_daemon.compose.selection import SHOWN
+from glyphfill_daemon.geometry.raster import Array
 from glyphfill_daemon.models.schedule import LEVELS
-from glyphfill_daemon.structure.raster import Array
-from glyphfill_daemon.structure.selection import SHOWN
 from glyphfill_daemon.training.damage import damaged
 from glyphfill_daemon.training.episodes import CONTENT, PLACED, SETTLED
 

@@ -8,9 +8,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from glyphfill_daemon.geometry.raster import Array, blur
 from glyphfill_daemon.models.ccfont import STYLES, CCFont, Discriminator
 from glyphfill_daemon.models.hardware import precision
-from glyphfill_daemon.structure.raster import Array, blur
 from glyphfill_daemon.training.denoising import START, earlier_stage
 from glyphfill_daemon.training.large import unopened
 from glyphfill_daemon.training.trainer import Trainer
@@ -81,7 +81,7 @@ class ComposeTrainer(Trainer[Compositions]):
         return self.model.generator
 
     def _losses(self, examples: Compositions) -> tuple[Tensor, Tensor]:
-        planes, settled, styles = self.team.share(examples.batch(self.preset.batch, self.step))
+        planes, settled, styles = self.processes.share(examples.batch(self.preset.batch, self.step))
         content, components, truth = (planes / 255).tensor_split((1, -1), 1)
         judge = self.model.discriminator
         with precision(self.device):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from fontTools.ttLib import TTFont
 
-from glyphfill.errors import GlyphfillError
+from glyphfill.contract.errors import GlyphfillError
 
 LIST = Path(__file__).with_name("corpus.tsv")
 SLICES = ".slices"  # a folder so named holds one face, cut into many files

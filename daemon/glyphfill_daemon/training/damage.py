@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glyphfill_daemon.structure.raster import MODEL_PX, Array, blur
+from glyphfill_daemon.geometry.raster import MODEL_PX, Array, blur
 
 
 def damaged(ink: Array, draft: Array, doubt: Array, chance: np.random.Generator) -> Array:

@@ -5,7 +5,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from glyphfill.errors import InputError
+from glyphfill.contract.errors import InputError
 from glyphfill_daemon.models.enlarger import NOISES, Enlarger
 from glyphfill_daemon.models.hardware import precision
 from glyphfill_daemon.models.hfh import Condition, HFHFont
@@ -43,7 +43,7 @@ class DenoiseTrainer(Trainer[Batches]):
 
     def _batch(self, examples: Batches) -> Batch:
         batch = examples.batch(self.preset.batch, self.step, self.step / self.preset.steps)
-        return Batch(*self.team.share(batch))
+        return Batch(*self.processes.share(batch))
 
     def _losses(self, examples: Batches) -> tuple[Tensor, Tensor]:
         batch = self._batch(examples)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from glyphfill_daemon.colour.planes import depth, shifted
-from glyphfill_daemon.structure.raster import CANVAS_PX, Array, blur
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, blur
 
 _X, _Y = np.indices((CANVAS_PX, CANVAS_PX), np.float32)[::-1] / CANVAS_PX - 0.5
 

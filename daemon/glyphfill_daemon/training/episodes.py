@@ -14,17 +14,17 @@ from typing import NamedTuple
 import numpy as np
 from fontTools.misc.transform import Transform
 
-from glyphfill.charsets import Region, Script
-from glyphfill.options import Outlines
-from glyphfill_daemon.structure import content
-from glyphfill_daemon.structure.components import components
-from glyphfill_daemon.structure.flow import flow, warp
-from glyphfill_daemon.structure.frame import Frame
-from glyphfill_daemon.structure.raster import CANVAS_PX, Array, Outline, shrink, to_bytes
-from glyphfill_daemon.structure.reference import Reference
-from glyphfill_daemon.structure.region import detect_region, standard_set
-from glyphfill_daemon.structure.settle import settle
-from glyphfill_daemon.structure.style import Style
+from glyphfill.contract.charsets import Region, Script
+from glyphfill.contract.options import Outlines
+from glyphfill_daemon.characters import content
+from glyphfill_daemon.characters.components import components
+from glyphfill_daemon.compose.settle import settle
+from glyphfill_daemon.compose.style import Style
+from glyphfill_daemon.geometry.flow import flow, warp
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, Outline, shrink, to_bytes
+from glyphfill_daemon.references.frame import Frame
+from glyphfill_daemon.references.reference import Reference
+from glyphfill_daemon.references.region import detect_region, standard_set
 from glyphfill_daemon.training.faces import Face, Lineage
 from glyphfill_daemon.training.large import large_planes
 

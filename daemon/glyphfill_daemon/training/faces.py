@@ -7,9 +7,9 @@ from pathlib import Path
 
 import freetype
 
-from glyphfill.charsets import SQUARE, Script, script_of
-from glyphfill.errors import InputError
-from glyphfill_daemon.structure.raster import Outline, as_cubics
+from glyphfill.contract.charsets import SQUARE, Script, script_of
+from glyphfill.contract.errors import InputError
+from glyphfill_daemon.geometry.raster import Outline, as_cubics
 from glyphfill_daemon.training.corpus import SLICES
 
 FEWEST_GLYPHS = 100

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from glyphfill_daemon.check.evidence import Fault
-from glyphfill_daemon.structure.raster import CANVAS_PX, Array, blur, edge_points
-from glyphfill_daemon.structure.reference import Reference
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, blur, edge_points
+from glyphfill_daemon.references.reference import Reference
 
 _TRIES = 12
 _WELL_FOUND = 0.3  # in misfit

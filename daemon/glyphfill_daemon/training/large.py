@@ -7,13 +7,14 @@ from random import Random
 
 import numpy as np
 
-from glyphfill_daemon.structure import content
-from glyphfill_daemon.structure.closeup import closeup
-from glyphfill_daemon.structure.component_images import component_images
-from glyphfill_daemon.structure.draft import Draft
-from glyphfill_daemon.structure.flow import flow, resized, warp
-from glyphfill_daemon.structure.plan import Step
-from glyphfill_daemon.structure.raster import (
+from glyphfill_daemon.characters import content
+from glyphfill_daemon.compose.closeup import closeup
+from glyphfill_daemon.compose.component_images import component_images
+from glyphfill_daemon.compose.draft import Draft
+from glyphfill_daemon.compose.plan import Step
+from glyphfill_daemon.compose.style import Style
+from glyphfill_daemon.geometry.flow import flow, resized, warp
+from glyphfill_daemon.geometry.raster import (
     CANVAS_PX,
     ZOOM,
     Array,
@@ -22,7 +23,6 @@ from glyphfill_daemon.structure.raster import (
     shrink,
     to_bytes,
 )
-from glyphfill_daemon.structure.style import Style
 
 FINE_TILE_PX = 96
 _WITH_FINE, _FINE_TILES = 0.06, 16  # a render at 1024 px is dear, so a few give many tiles

@@ -12,8 +12,8 @@ from torch import Tensor
 
 from glyphfill_daemon.colour.effect import spots
 from glyphfill_daemon.colour.planes import planes, shadow_of
+from glyphfill_daemon.geometry.raster import Array
 from glyphfill_daemon.models.painter import Painter, sample, solve
-from glyphfill_daemon.structure.raster import Array
 from glyphfill_daemon.training.effects import random_effect
 from glyphfill_daemon.training.presets import PRESETS
 from glyphfill_daemon.training.trainer import Trainer
@@ -57,7 +57,7 @@ class PaintTrainer(Trainer[Effects]):
         return Painter(widths=(24, 48))
 
     def _losses(self, examples: Effects) -> tuple[Tensor, Tensor]:
-        seed = self.step * self.team.size + self.team.rank
+        seed = self.step * self.processes.size + self.processes.rank
         inks, colours, shadow_px = examples.draw(np.random.default_rng(seed))
         given = torch.from_numpy(np.array([planes(ink, shadow_px) for ink in inks]))
         at = spots(_GLYPHS, _SPOTS, seed)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from glyphfill.errors import InputError
-from glyphfill.options import Engine
+from glyphfill.contract.errors import InputError
+from glyphfill.contract.options import Engine
 
 # Each stage's share of a preset's steps, and of its rate.
 STAGES = {

@@ -9,11 +9,11 @@ from torch import Tensor
 
 from glyphfill_daemon.models.hardware import precision
 from glyphfill_daemon.models.proofreader import Proofreader
-from glyphfill_daemon.training.proofs import SOUND
+from glyphfill_daemon.training.fault_examples import SOUND
 from glyphfill_daemon.training.trainer import Trainer
 
 
-class Proofs:
+class FaultExamples:
     def __init__(self, files: list[Path]) -> None:
         self.planes, self.faults, self.cells = (
             torch.from_numpy(np.concatenate([np.load(file)[name] for file in files]))
@@ -34,15 +34,15 @@ class Proofs:
         return planes.contiguous(memory_format=torch.channels_last), self.faults[rows], cells
 
 
-class ProofTrainer(Trainer[Proofs]):
+class ProofTrainer(Trainer[FaultExamples]):
     LOSSES = ("finding", "naming")
 
     def _build(self) -> Proofreader:
         return Proofreader(widths=self.preset.widths, depth=self.preset.depth)
 
-    def _losses(self, examples: Proofs) -> tuple[Tensor, Tensor]:
+    def _losses(self, examples: FaultExamples) -> tuple[Tensor, Tensor]:
         batch = examples.batch(self.preset.batch, self.step)
-        planes, faults, cells = self.team.share(batch)
+        planes, faults, cells = self.processes.share(batch)
         with precision(self.device):
             logits = self.model(planes).float()
         # Strokes slide over to fill a gap, so a fault may show some way from where it was made.

@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 
-from glyphfill.errors import InputError
+from glyphfill.contract.errors import InputError
 from glyphfill_daemon.training.episodes import Play, write_episode
 from glyphfill_daemon.training.faces import Lineage, lineages
 from glyphfill_daemon.training.presets import STAGES, Preset
@@ -41,24 +41,24 @@ def train(fonts: Path, leave_out: frozenset[str], run: Path, course: Course) -> 
     stages, found = course.stages(), lineages(fonts, leave_out)
 
     # Only now: the workers import this module, and have no use for torch.
+    from glyphfill_daemon.training.processes import ProcessGroup
     from glyphfill_daemon.training.stages import lessons, start
-    from glyphfill_daemon.training.team import Team
 
-    team = Team(launched=True)
-    if course.start_from and not team.rank:
+    group = ProcessGroup(launched=True)
+    if course.start_from and not group.rank:
         start(run, course.start_from)
-    team.any(True)
+    group.any(True)
     for stage in stages:
         preset = course.preset.for_stage(stage, course.steps)
         kind, read, play, folder = lessons(preset, stage)
         trainer = kind(preset, run)
-        episodes = prepare(found, preset, run / folder, play, team.rank, team.size)
-        team.any(True)
+        episodes = prepare(found, preset, run / folder, play, group.rank, group.size)
+        group.any(True)
         if not (files := [path for path in episodes if path.exists()]):
             raise InputError(f"No font in {fonts} could be trained on. The lines above say why.")
         log.info("Training the %s stage", stage)
         trainer.train(read(files), course.save_every_s, deadline)
-        if team.any(time.monotonic() > deadline):
+        if group.any(time.monotonic() > deadline):
             break
     return run / "model"
 

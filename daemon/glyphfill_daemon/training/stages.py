@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from glyphfill.errors import InputError
+from glyphfill.contract.errors import InputError
 from glyphfill_daemon.training.batches import Examples
 from glyphfill_daemon.training.composing import ComposeTrainer, Compositions
 from glyphfill_daemon.training.denoising import START, DenoiseTrainer, EnlargeTrainer
 from glyphfill_daemon.training.distilling import DistilTrainer, EnlargerDistilTrainer
 from glyphfill_daemon.training.episodes import Play, fills
+from glyphfill_daemon.training.fault_examples import proofs
 from glyphfill_daemon.training.painting import PaintTrainer, Synthetic
 from glyphfill_daemon.training.presets import Preset
-from glyphfill_daemon.training.proofreading import Proofs, ProofTrainer
-from glyphfill_daemon.training.proofs import proofs
+from glyphfill_daemon.training.proofreading import FaultExamples, ProofTrainer
 from glyphfill_daemon.training.tiles import Tiles
 from glyphfill_daemon.training.trainer import Trainer
 
@@ -44,7 +44,7 @@ _STAGES = {
 def lessons(preset: Preset, stage: str) -> Lessons:
     if preset.patch_px:
         return Lessons(ComposeTrainer, Compositions.of, *_LARGE)
-    return Lessons(ProofTrainer, Proofs, proofs) if preset.proofreader else _STAGES[stage]
+    return Lessons(ProofTrainer, FaultExamples, proofs) if preset.proofreader else _STAGES[stage]
 
 
 def start(run: Path, model: Path) -> None:

@@ -6,16 +6,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from glyphfill_daemon.geometry.raster import CANVAS_PX, ZOOM, Array, blur, enlarge, shrink, to_bytes
 from glyphfill_daemon.models.enlarger import NOISES, TILE_PX, job
-from glyphfill_daemon.structure.raster import (
-    CANVAS_PX,
-    ZOOM,
-    Array,
-    blur,
-    enlarge,
-    shrink,
-    to_bytes,
-)
 from glyphfill_daemon.training.batches import NULL, Batch
 from glyphfill_daemon.training.large import FINE_TILE_PX, unopened
 

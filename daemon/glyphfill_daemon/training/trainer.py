@@ -14,12 +14,12 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
-from glyphfill.errors import InputError
+from glyphfill.contract.errors import InputError
 from glyphfill_daemon.models.hardware import place
 from glyphfill_daemon.models.hfh import FORMAT
 from glyphfill_daemon.training.muon import Muon
 from glyphfill_daemon.training.presets import Preset
-from glyphfill_daemon.training.team import Team
+from glyphfill_daemon.training.processes import ProcessGroup
 
 _WARM_UP = 0.015
 _COOL_DOWN = 0.6  # the rate falls to nothing over this share, which does the work of averaging
@@ -38,11 +38,11 @@ class Trainer(ABC, Generic[E]):
         """With no run folder, only `learn` may be called."""
         self.preset, self.run, self.step = preset, run or Path(), 0
         self.checkpointed = run is not None
-        self.team = Team(launched=self.checkpointed)
-        self.device = self.team.device
-        if preset.batch % self.team.size:
+        self.processes = ProcessGroup(launched=self.checkpointed)
+        self.device = self.processes.device
+        if preset.batch % self.processes.size:
             raise InputError(
-                f"A batch of {preset.batch} cannot be shared by {self.team.size} processes. "
+                f"A batch of {preset.batch} cannot be shared by {self.processes.size} processes. "
                 "Launch a number that divides it."
             )
         torch.manual_seed(0)
@@ -70,9 +70,9 @@ class Trainer(ABC, Generic[E]):
     def train(self, examples: E, every_s: float, deadline: float) -> Path:
         """Train to the preset's last step, or to the deadline, and write the model."""
         saved, losses = time.monotonic(), []
-        while self.step < self.preset.steps and not self.team.any(time.monotonic() > deadline):
+        while self.step < self.preset.steps and not self.processes.any(time.monotonic() > deadline):
             losses.append(self.learn(examples))
-            if (elapsed := time.monotonic() - saved) > every_s and not self.team.rank:
+            if (elapsed := time.monotonic() - saved) > every_s and not self.processes.rank:
                 means = zip(self.LOSSES, torch.stack(losses).nanmean(0).tolist(), strict=True)
                 log.info(
                     "Step %d of %d: %s, %.1f steps a second",
@@ -83,7 +83,7 @@ class Trainer(ABC, Generic[E]):
                 )
                 self._save()
                 saved, losses = time.monotonic(), []
-        if not self.team.rank:
+        if not self.processes.rank:
             self._save()
             self._export(self.run / "model" / self.STAGE)
         return self.run / "model"
@@ -100,7 +100,7 @@ class Trainer(ABC, Generic[E]):
         loss, figures = self._losses(examples)
         self.model.zero_grad()
         loss.backward()
-        self.team.pool_gradients(self.model)
+        self.processes.pool_gradients(self.model)
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1)
         self.step += 1
         share = min(self.step / self.preset.steps / _WARM_UP, 1, (1 - progress) / _COOL_DOWN)

@@ -4,11 +4,11 @@ import sys
 import threading
 import traceback
 
-from glyphfill.bridge.line import Cancelled, Line
-from glyphfill.errors import GlyphfillError
+from glyphfill.bridge.channel import BridgeChannel, Cancelled
+from glyphfill.contract.errors import GlyphfillError
 
 
-def _work(line: Line) -> None:
+def _work(line: BridgeChannel) -> None:
     # The editor waits for our first answer, so the slow imports come after it.
     try:
         from glyphfill.bridge.commands import Commands
@@ -31,7 +31,7 @@ def _work(line: Line) -> None:
 
 
 def main() -> None:
-    line, replies = Line(), sys.stdout
+    line, replies = BridgeChannel(), sys.stdout
     sys.stdout = sys.stderr  # or a library that prints would garble a reply
     threading.Thread(target=_work, args=[line], daemon=True).start()
     for message in sys.stdin.buffer:

@@ -4,20 +4,21 @@ import time
 from contextlib import ExitStack, nullcontext
 from functools import partial
 
-from glyphfill import job, review, summary
-from glyphfill.bridge.line import Cancelled, Line
+from glyphfill.bridge.channel import BridgeChannel, Cancelled
 from glyphfill.bridge.opened import Opened
 from glyphfill.bridge.typed import Typed
 from glyphfill.colour.colours import Colours
-from glyphfill.errors import InputError
-from glyphfill.family import Family
+from glyphfill.commands import review
+from glyphfill.commands.watch.rounds import Rounds
+from glyphfill.commands.watch.saves import Saves
+from glyphfill.commands.watch.watcher import Watcher
+from glyphfill.contract.errors import InputError
+from glyphfill.fonts.family import Family
 from glyphfill.fonts.open_font import OpenFont
-from glyphfill.ledger import Ledger
-from glyphfill.report import Progress
-from glyphfill.request import Request
-from glyphfill.watch.rounds import Rounds
-from glyphfill.watch.saves import Saves
-from glyphfill.watch.watcher import Watcher
+from glyphfill.jobs import job, summary
+from glyphfill.jobs.report import Progress
+from glyphfill.jobs.request import Request
+from glyphfill.state.ledger import Ledger
 
 
 class _Yield(Exception):
@@ -25,7 +26,7 @@ class _Yield(Exception):
 
 
 class Commands:
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: BridgeChannel) -> None:
         self.line, self.watch = line, ExitStack()
         self.opened: Opened | None = None
         self.rounds: Rounds | None = None

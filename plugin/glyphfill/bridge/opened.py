@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from glyphfill.errors import FontError, InputError
+from glyphfill.contract.errors import FontError, InputError
 from glyphfill.fonts.designspace import spaces
 from glyphfill.fonts.store import Master
 

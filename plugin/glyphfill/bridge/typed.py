@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from glyphfill.errors import InputError
-from glyphfill.request import Request
+from glyphfill.contract.errors import InputError
+from glyphfill.jobs.request import Request
 
 _OPTIONS = ("region", "engine", "outlines", "content-font", "colour", "pictures")
 # macOS makes a dash of two hyphens. Any other dash may be part of some pasted prose.

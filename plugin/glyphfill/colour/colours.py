@@ -11,24 +11,25 @@ from typing import Any
 from fontTools.misc.transform import Transform
 from ufoLib2.objects import Glyph, Image
 
-from glyphfill import drawing, limits
 from glyphfill.colour.pictures import read_pictures
-from glyphfill.colour.shelves import InEditor, OnDisk, Shelf
+from glyphfill.colour.stores import ColourStore, InEditor, OnDisk
+from glyphfill.contract import limits
+from glyphfill.contract.errors import FontError, InputError
 from glyphfill.editors.adapter import MAPPING, PALETTES, is_colour_layer
-from glyphfill.errors import FontError, InputError
 from glyphfill.fonts.open_font import OpenFont
 from glyphfill.fonts.opening import Source
 from glyphfill.fonts.store import Glyphs
-from glyphfill.provenance import Result, State, fill_glyph, record_of, state_of, take_back
-from glyphfill.survey import Slot, Survey
+from glyphfill.state import drawing
+from glyphfill.state.provenance import Result, State, fill_glyph, record_of, state_of, take_back
+from glyphfill.state.survey import Slot, Survey
 from glyphfill.v1 import glyphfill_pb2 as pb
 
 Stack = tuple[tuple[str, int], ...]  # layers from the bottom up, each with its palette index
 
 
 class Colours:
-    def __init__(self, shelf: Shelf, pictures: Path | None = None) -> None:
-        self.shelf, self.pictures, self.stack = shelf, pictures, Stack()
+    def __init__(self, colour_store: ColourStore, pictures: Path | None = None) -> None:
+        self.colour_store, self.pictures, self.stack = colour_store, pictures, Stack()
         self.own_stack = False  # whether each glyph must say it, as the font does not
 
     @classmethod
@@ -48,7 +49,7 @@ class Colours:
         )
 
     def _other_layers(self) -> list[str]:
-        return [name for name, default in self.shelf.layers().items() if not default]
+        return [name for name, default in self.colour_store.layers().items() if not default]
 
     def added_to(self, references: list[pb.Reference], font: Survey) -> list[pb.Reference]:
         """Pictures, if a folder was named, and else layers."""
@@ -70,10 +71,14 @@ class Colours:
 
     def _layered(self, font: Survey) -> dict[str, list[pb.Drawing]]:
         """The references that have the commonest stack of layers."""
-        if PALETTES not in (lib := self.shelf.lib()):
+        if PALETTES not in (lib := self.colour_store.lib()):
             return {}
-        base, known, usual = self.shelf.glyphs(), self.shelf.layers(), _stack(lib.get(MAPPING, ()))
-        layers = cache(lambda name: base if known[name] else self.shelf.glyphs(name))
+        base, known, usual = (
+            self.colour_store.glyphs(),
+            self.colour_store.layers(),
+            _stack(lib.get(MAPPING, ())),
+        )
+        layers = cache(lambda name: base if known[name] else self.colour_store.glyphs(name))
         stacks: dict[str, Stack] = {}
         for char in font.references:
             name = font.slots[char].name
@@ -101,7 +106,7 @@ class Colours:
         layered = {name: result for name, result in batch.items() if result.glyph.layers}
         for number, (layer, _) in enumerate(self.stack if layered else ()):
             if layer in others:
-                self.shelf.edit(
+                self.colour_store.edit(
                     layer, {n: partial(_fill, n, r, number) for n, r in layered.items()}
                 )
         return {
@@ -112,7 +117,7 @@ class Colours:
     def tidy(self, font: Survey, batch: Mapping[str, Result], landed: Collection[str]) -> None:
         """Clear the colours of glyphs that did not land, and images that no glyph shows."""
         self._change_layers([name for name in batch if name not in landed], take_back)
-        base = self.shelf.glyphs()
+        base = self.colour_store.glyphs()
         for name, result in batch.items():
             before = font.slots[result.char].record if result.char in font.slots else {}
             images = {before.get("colour", {}).get("image"), result.image and result.image.fileName}
@@ -122,7 +127,7 @@ class Colours:
     def _image(self, glyph: pb.Glyph) -> Image | None:
         if not glyph.picture:
             return None
-        self.shelf.add_image(name := _name_of(glyph.picture), glyph.picture)
+        self.colour_store.add_image(name := _name_of(glyph.picture), glyph.picture)
         return Image(name, Transform(*glyph.picture_transform))
 
     def follow(self, slots: Iterable[Slot], how: Callable[[Glyph], Glyph | None]) -> None:
@@ -140,13 +145,13 @@ class Colours:
             return True
 
         for layer in self._other_layers() if names else ():
-            self.shelf.edit(layer, dict.fromkeys(names, edit))
+            self.colour_store.edit(layer, dict.fromkeys(names, edit))
 
     def _drop_images(self, names: Iterable[str | None]) -> None:
         """One that the designer has painted on no longer matches its name, and stays."""
         for name in filter(None, names):
-            if (data := self.shelf.image(name)) and _name_of(data) == name:
-                self.shelf.drop_image(name)
+            if (data := self.colour_store.image(name)) and _name_of(data) == name:
+                self.colour_store.drop_image(name)
 
 
 def _stack(mapping: Any) -> Stack:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from glyphfill import limits
-from glyphfill.errors import InputError
+from glyphfill.contract import limits
+from glyphfill.contract.errors import InputError
 
 _CODE = re.compile(r"(?:uni|u\+?)?([0-3]?[0-9a-f]{4})", re.IGNORECASE)
 

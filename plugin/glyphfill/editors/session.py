@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 from .adapter import Adapter
-from .desk import Desk
+from .dispatcher import EditorDispatcher
 
 SETTINGS = "bridge.json"  # beside this file, once it is installed
 _CALLED_S, _BUSY_S, _WATCHING_S = 0.005, 0.05, 0.25
@@ -61,7 +61,7 @@ def _start_bridge() -> subprocess.Popen[bytes]:
 
 class Session:
     def __init__(self, font: Adapter, ui: Ui) -> None:
-        self.font, self.ui, self.desk = font, ui, Desk(font)
+        self.font, self.ui, self.dispatcher = font, ui, EditorDispatcher(font)
         self.bridge: subprocess.Popen[bytes] | None = None
         self.outbox: dict[str, Any] = {}
         self.ticking = self.busy = self.watching = False
@@ -119,7 +119,7 @@ class Session:
         self.busy, self.watching = reply["busy"], reply["watching"]
         self._show(reply["status"])
         if reply["call"]:
-            self.outbox["answer"] = self.desk(*reply["call"])
+            self.outbox["answer"] = self.dispatcher(*reply["call"])
         for kind, text in reply["notices"]:
             (self.ui.alert if kind == "alert" else self.ui.tell)(text)
         if reply["call"]:

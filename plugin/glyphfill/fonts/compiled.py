@@ -7,10 +7,10 @@ from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.ttLib import TTFont
 from ufoLib2.objects import Glyph
 
-from glyphfill.errors import FontError, LimitError
-from glyphfill.fonts.place import Place, reading
+from glyphfill.contract.errors import FontError, LimitError
+from glyphfill.fonts.location import FontLocation, reading
 from glyphfill.fonts.store import Edit, Master, Touched, edited
-from glyphfill.survey import new_name
+from glyphfill.state.survey import new_name
 
 _MOST_GLYPHS = 65_535
 
@@ -18,7 +18,7 @@ _MOST_GLYPHS = 65_535
 class Compiled(Mapping[str, Glyph]):
     sparse = ()
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: FontLocation) -> None:
         self.place, self.masters, self.layers = place, [Master(place.source.name)], [self]
         self.filled: dict[str, Glyph] = {}
         self.codes: dict[str, list[int]] = defaultdict(list)

@@ -5,9 +5,9 @@ from pathlib import Path
 from fontTools.designspaceLib import DesignSpaceDocument, SourceDescriptor
 from fontTools.designspaceLib.split import splitInterpolable
 
-from glyphfill import limits
-from glyphfill.errors import FontError, InputError
-from glyphfill.fonts.place import Place, reading
+from glyphfill.contract import limits
+from glyphfill.contract.errors import FontError, InputError
+from glyphfill.fonts.location import FontLocation, reading
 from glyphfill.fonts.ufo import Ufos
 from glyphfill.fonts.ufo_reader import drawn_in
 
@@ -47,7 +47,7 @@ def spaces(path: Path) -> list[Space]:
 
 
 class Designspace:
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: FontLocation) -> None:
         self.place, source = place, place.source
         self.output = place.goal if place.goal != source else None
         with reading(source):
@@ -61,7 +61,9 @@ class Designspace:
         copies = [_copy_of(path, source, self.output) for path in paths]
         if self.output and len(set(copies)) < len(copies):
             raise InputError("Two masters have one file name. Copy the project, and fill the copy.")
-        self.ufos = {path: Place(path, copy) for path, copy in zip(paths, copies, strict=True)}
+        self.ufos = {
+            path: FontLocation(path, copy) for path, copy in zip(paths, copies, strict=True)
+        }
         self.stores = [
             Ufos(
                 [self.ufos[path] for path in space.ufos],

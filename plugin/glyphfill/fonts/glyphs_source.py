@@ -12,11 +12,11 @@ from fontTools.pens.recordingPen import DecomposingRecordingPointPen
 from fontTools.ufoLib.filenames import userNameToFileName
 from glyphsLib.filters.cornerComponents import CornerComponentsFilter
 
-from glyphfill import limits
+from glyphfill.contract import limits
 from glyphfill.editors.adapter import Snapshots
 from glyphfill.fonts import plist_text as plist
 from glyphfill.fonts.glyphs_format import GlyphsFormat
-from glyphfill.fonts.place import Place, holds, reading, stage, swap
+from glyphfill.fonts.location import FontLocation, holds, reading, stage, swap
 from glyphfill.fonts.snapshots import SnapshotLayer, apply, plain_contours
 from glyphfill.fonts.store import (
     READ_PATIENCE_S,
@@ -38,7 +38,7 @@ def _name_in(text: str) -> str:
 
 
 class _GlyphsSource(ABC):
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: FontLocation) -> None:
         self.place, self.info = place, ""
         self.texts: dict[str, str] = {}
         self.changed: set[str] = set()
@@ -222,7 +222,7 @@ class GlyphsFile(_GlyphsSource):
 
 
 class GlyphsPackage(_GlyphsSource):
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: FontLocation) -> None:
         self.files: dict[str, str] = {}  # by name
         self.held: dict[str, tuple[str, bytes]] = {}  # by file: its glyph's name, and its bytes
         super().__init__(place)

@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from glyphfill import limits
+from glyphfill.contract import limits
 from glyphfill.editors.adapter import Snapshots, digest
 from glyphfill.fonts.snapshots import SnapshotLayer, apply
 from glyphfill.fonts.store import Edit, Glyphs, Master, Touched
-from glyphfill.provenance import restamp
+from glyphfill.state.provenance import restamp
 
-# Calls a method of `editors.desk.Desk`, in this process or in the editor's.
+# Calls a method of `editors.dispatcher.EditorDispatcher`, in this process or in the editor's.
 Call = Callable[..., Any]
 
 _AT_ONCE = 100

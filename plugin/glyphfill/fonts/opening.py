@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from glyphfill.errors import DaemonError, FontError, InputError, LimitError
-from glyphfill.family import Family
+from glyphfill.contract.errors import DaemonError, FontError, InputError, LimitError
 from glyphfill.fonts.designspace import Designspace
-from glyphfill.fonts.place import Place, check_new
+from glyphfill.fonts.family import Family
+from glyphfill.fonts.location import FontLocation, check_new
 from glyphfill.fonts.store import Store
 from glyphfill.fonts.ufo import Ufos
 from glyphfill.fonts.ufoz import Ufoz
-from glyphfill.ledger import Ledger
+from glyphfill.state.ledger import Ledger
 
 SOURCES = (".ufo", ".ufoz", ".designspace", ".glyphs", ".glyphspackage")
 COMPILED = (".ttf", ".otf")
@@ -34,7 +34,7 @@ class Source:
     """A font on disk, or a copy of it that is made once a job goes ahead."""
 
     def __init__(self, font: Path, output: Path | None = None) -> None:
-        self.place = place = Place(font, output)
+        self.place = place = FontLocation(font, output)
         self.places, self.kind = [place], _kind(place.source)
         stores: Sequence[Store]
         if self.kind == ".designspace":
@@ -84,7 +84,7 @@ def filling(
         with source.turn(waiting):
             yield source
         return
-    place = Place(font, output)
+    place = FontLocation(font, output)
     kind, wanted = _kind(place.source), output.suffix.lower()
     allowed = (*COMPILED, ".ufo" if kind in COMPILED else kind)
     if wanted not in allowed:
@@ -100,7 +100,7 @@ def filling(
                 yield from _exporting(place, staging)
 
 
-def _exporting(place: Place, staging: Path) -> Iterator[Source]:
+def _exporting(place: FontLocation, staging: Path) -> Iterator[Source]:
     from glyphfill.fonts import export
     from glyphfill.fonts.compiled import Compiled
 

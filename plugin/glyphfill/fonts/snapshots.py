@@ -6,10 +6,10 @@ from copy import deepcopy
 from fontTools.misc.transform import Transform
 from ufoLib2.objects import Anchor, Component, Contour, Glyph, Image, Point
 
-from glyphfill.drawing import BASES, VERTICAL_ORIGIN
 from glyphfill.editors.adapter import MAPPING, Snapshot, Snapshots, blank
 from glyphfill.fonts.store import Edit, edited
-from glyphfill.provenance import KEY, MARK
+from glyphfill.state.drawing import BASES, VERTICAL_ORIGIN
+from glyphfill.state.provenance import KEY, MARK
 
 _FLAT = "\0"  # ends the name of a hidden base, which holds the ink that a host has assembled
 _LIB = {

@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar
 
 from ufoLib2.objects import Glyph
 
-from glyphfill.errors import UnsettledError
+from glyphfill.contract.errors import UnsettledError
 
 T = TypeVar("T")
 

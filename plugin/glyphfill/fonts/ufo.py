@@ -11,8 +11,8 @@ from fontTools.misc import plistlib
 from fontTools.ufoLib.glifLib import glyphNameToFileName, writeGlyphToString
 from ufoLib2.objects import Glyph
 
-from glyphfill.errors import FontError
-from glyphfill.fonts.place import Place, holds, stage, swap
+from glyphfill.contract.errors import FontError
+from glyphfill.fonts.location import FontLocation, holds, stage, swap
 from glyphfill.fonts.store import (
     READ_PATIENCE_S,
     WRITE_PATIENCE_S,
@@ -23,7 +23,7 @@ from glyphfill.fonts.store import (
     patiently,
 )
 from glyphfill.fonts.ufo_reader import CONTENTS, DEFAULT_FOLDER, Layer, format_version
-from glyphfill.provenance import State, state_of
+from glyphfill.state.provenance import State, state_of
 
 
 def glif(name: str, glyph: Glyph, ufo_version: int) -> bytes:
@@ -34,8 +34,8 @@ def glif(name: str, glyph: Glyph, ufo_version: int) -> bytes:
 class Ufos:
     def __init__(
         self,
-        places: Sequence[Place],
-        between: Collection[Place] = (),
+        places: Sequence[FontLocation],
+        between: Collection[FontLocation] = (),
         sparse: Collection[str] = (),
         begin: Callable[[], None] | None = None,
         folder: str = DEFAULT_FOLDER,

@@ -10,8 +10,8 @@ from fontTools.ufoLib import UFOReader
 from fontTools.ufoLib.glifLib import readGlyphFromString
 from ufoLib2.objects import Font, Glyph
 
-from glyphfill.errors import UnsettledError
-from glyphfill.fonts.place import Place, reading
+from glyphfill.contract.errors import UnsettledError
+from glyphfill.fonts.location import FontLocation, reading
 from glyphfill.fonts.store import Touched
 
 CONTENTS = "contents.plist"
@@ -73,7 +73,7 @@ def _differing(old: bytes, new: bytes) -> list[bytes] | None:
 class Layer(Mapping[str, Glyph]):
     """Glyphs by name, read on demand."""
 
-    def __init__(self, place: Place, folder: str = DEFAULT_FOLDER) -> None:
+    def __init__(self, place: FontLocation, folder: str = DEFAULT_FOLDER) -> None:
         self.place, self._folder, self.listing = place, folder, b""
         self.files: dict[str, str] = {}
         self.names: dict[str, str] = {}  # by file

@@ -11,8 +11,8 @@ from fontTools.misc import plistlib
 from fontTools.ufoLib.glifLib import glyphNameToFileName
 from ufoLib2.objects import Glyph
 
-from glyphfill import limits
-from glyphfill.fonts.place import Place, reading
+from glyphfill.contract import limits
+from glyphfill.fonts.location import FontLocation, reading
 from glyphfill.fonts.store import WRITE_PATIENCE_S, Edit, Master, Touched, edited, patiently
 from glyphfill.fonts.ufo import glif
 from glyphfill.fonts.ufo_reader import CONTENTS, format_version, parse_contents, parse_glif
@@ -21,7 +21,7 @@ from glyphfill.fonts.ufo_reader import CONTENTS, format_version, parse_contents,
 class Ufoz(Mapping[str, Glyph]):
     sparse = ()
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: FontLocation) -> None:
         self.place, self.masters, self.layers = place, [Master(place.source.name)], [self]
         self.archive = b""
         self.glifs: dict[str, bytes] = {}

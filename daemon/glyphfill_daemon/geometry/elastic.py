@@ -1,0 +1,181 @@
+"""Reshape the designer's contours as a designer would: strokes get longer, but no heavier.
+
+Each node is split into bone and flesh. Bone goes wherever the part is mapped, while flesh (half a
+stem, a terminal, a serif) is carried along at its own size. The split is the least flesh that
+satisfies springs across each stem, along short segments, and between strokes that overlap.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import spsolve
+from scipy.spatial import KDTree
+
+from glyphfill_daemon.geometry.edge import Edge, Segments, shapes, unit
+from glyphfill_daemon.geometry.raster import Array, Outline
+
+_SPACING_PX = 5.0
+_MOST_PAIRED = 500
+_LEVEL = 0.02  # the slope within which a line counts as level, or as upright
+# Stiffness, against 1 for each pixel of edge that a node stands for.
+_STEM, _FEATURE, _CURVE, _JOINT, _FLUSH, _RIGID = 25.0, 2000.0, 100.0, 60.0, 5e3, 1e6
+FEATURE_PX = 32  # a longer segment stretches with its stroke
+_OPEN = 0.9  # of its scaled width, what a narrow counter must keep
+_SMOOTH = 0.99  # cosine of eight degrees
+
+Map = Callable[[Array], Array]
+Springs = tuple[Array, Array, Array, Array]  # from, to, share of their span that is flesh, weight
+
+
+@dataclass(frozen=True, eq=False)
+class Elastic:
+    outline: Outline
+    segments: Segments
+    flesh: Array  # per node
+    crowding: Array  # per axis: flesh over white, in the narrow counters
+
+    @classmethod
+    def of(cls, outline: Outline, stems_px: tuple[float, float]) -> "Elastic":
+        segments, edge = Segments.of(outline), Edge.of(outline, _SPACING_PX)
+        nodes, count = outline.points[segments.points[:, 0]].astype(float), len(segments)
+        stem = max(*stems_px, 4)
+        shape = shapes(edge)
+        across, gaps = _opposite(edge, shape[edge.contour], stem)
+        # Springs join spots: the nodes, and after them the edge's points.
+        spots = np.concatenate([nodes, edge.points])
+        squarely = np.abs(edge.normals[across].prod(0))
+        groups = [
+            (*(across + count), 1 + 0 * squarely, _STEM * edge.lengths[across[0], None] * squarely),
+            _features(nodes, segments, stem),
+            _joints(nodes, shape[segments.contour], edge, shape[edge.contour], stem),
+        ]
+        first, second, share, weight = map(np.concatenate, zip(*groups, strict=True))
+        spans = share * (spots[second] - spots[first])
+        reach = np.bincount(edge.segment, edge.lengths, count).clip(0.2, 8)
+        slack = (reach + reach[segments.preceding]) / 2
+
+        flesh, crowding = np.zeros((count, 2)), np.zeros(2)
+        for axis in (0, 1):
+            led, by = _blend(nodes[:, axis], segments, edge, axis)
+            pulled, rows = np.hstack([led[second], led[first]]), np.hstack([by[second], -by[first]])
+            flesh[:, axis] = _balance(pulled, rows, weight[:, axis], spans[:, axis], slack)
+            a, b = gaps[:, np.abs(edge.normals[gaps[0], axis]) > 0.7] + count
+            white = spots[b, axis] - spots[a, axis]
+            at_spots = (flesh[led, axis] * by).sum(1)
+            closing = (at_spots[a] - at_spots[b]) * np.sign(white)
+            if len(white) > 3:
+                crowding[axis] = max(np.quantile(closing / np.abs(white).clip(2), 0.8), 0)
+        return cls(outline, segments, flesh, crowding)
+
+    def reshaped(self, place: Map, weight: Array) -> Outline:
+        """Mapped by `place`, which maps each axis alone, with flesh `weight` times its size."""
+        nodes = self.outline.points[self.segments.points[:, 0]].astype(float)
+        bone, plain = nodes - self.flesh, place(nodes)
+        moved, extent = place(bone), np.ptp(nodes, axis=0) + 1e-6
+        scale = np.ptp(plain, axis=0) / extent
+        # 1 for a part, 0 across a lone stroke, which has no room to give.
+        room = (3 * np.ptp(bone, axis=0) / extent - 1).clip(0, 1)
+        weight = np.minimum(weight, np.where(room, scale, 1) * self._bearable(scale))
+        new = moved + weight * self.flesh
+        # Flesh that kept its size now reaches past the part's box, or falls short of it.
+        along = (bone - bone.min(0)) / (np.ptp(bone, axis=0) + 1e-6)
+        below, above = plain.min(0) - new.min(0), plain.max(0) - new.max(0)
+        new += room * (below + along * (above - below))
+        return with_nodes(self.outline, self.segments, new)
+
+    def _bearable(self, scale: Array) -> Array:
+        """How much heavier than plain scaling stems can be, and leave the counters open."""
+        return 1 + (1 - _OPEN) / np.maximum(self.crowding, 1e-3)
+
+
+def with_nodes(outline: Outline, segments: Segments, nodes: Array) -> Outline:
+    """Handles follow their segment, and smooth nodes stay smooth."""
+    old = segments.controls(outline).astype(float)
+    chord, new_chord = old[:, 3] - old[:, 0], nodes[segments.following] - nodes
+    handles = np.stack([old[:, 1] - old[:, 0], old[:, 2] - old[:, 3]])
+    # On an axis along which the ends hardly differ, a bulge keeps its proportions.
+    even = ((np.hypot(*new_chord.T) + 1) / (np.hypot(*chord.T) + 1))[:, None]
+    doubt = 0.2 * np.abs(handles).max(0) ** 2 + 1e-4
+    moved = handles * ((new_chord * chord + doubt * even) / (chord**2 + doubt)).clip(0.1)
+    moved[:, segments.straight] = new_chord[segments.straight] * [[[1 / 3]], [[-1 / 3]]]
+
+    before = segments.preceding
+    smooth = (unit(handles[0]) * -unit(handles[1, before])).sum(1) > _SMOOTH
+    # Both handles turn by one angle, so that a node is as smooth as it was.
+    was, now = (np.stack([each[0], each[1, before]]) @ (1, 1j) for each in (handles, moved))
+    say = np.where([segments.straight, segments.straight[before]], 1e4, 1) * np.abs(now)
+    turn = np.exp(1j * (say * np.angle(now * was.conj())).sum(0) / (say.sum(0) + 1e-9))
+    now = np.where(smooth, was * turn * np.abs(now) / (np.abs(was) + 1e-9), now)
+    leaving, arriving = np.stack([now.real, now.imag], -1)
+
+    points = np.empty_like(outline.points)
+    points[segments.points[:, 1]] = nodes + leaving
+    points[segments.points[before, 2]] = nodes + arriving
+    points[segments.points[:, 0]] = nodes
+    return replace(outline, points=points)
+
+
+def _opposite(edge: Edge, shape: Array, stem: float) -> list[Array]:
+    """Pairs of edge points that face each other: across a stem, and across a counter."""
+    step = -(-len(shape) // _MOST_PAIRED)
+    points, normals = (each[::step].astype(np.float32) for each in (edge.points, edge.normals))
+    tangents = normals[:, ::-1] * np.array([-1, 1], np.float32)
+    ahead, aside = (way @ points.T - (way * points).sum(1)[:, None] for way in (normals, tangents))
+    facing = (normals @ normals.T < -0.6) & (np.abs(aside) < 0.6 * step * _SPACING_PX)
+    found = []
+    for distance, allowed in ((-ahead, shape[::step, None] == shape[::step]), (ahead, True)):
+        distance = np.where(facing & allowed & (distance > 0.5), distance, np.inf)
+        near = np.flatnonzero(distance.min(1) < 1.8 * stem + 4)
+        found.append(step * np.stack([near, distance[near].argmin(1)]))
+    return found
+
+
+def _features(nodes: Array, segments: Segments, stem: float) -> Springs:
+    """A short segment is part of a terminal or a serif. A level or upright one stays so."""
+    signed = nodes[segments.following] - nodes
+    chord, length = np.abs(signed), np.hypot(*signed.T)[:, None]
+    share = 1 / (1 + (length / max(FEATURE_PX, 1.5 * stem)) ** 6)
+    # Between two inner corners lies the side of a counter, however short.
+    way = unit(signed) @ (1, 1j)
+    turn = np.angle(way * way[segments.preceding].conj())
+    turns = np.stack([turn, turn[segments.following]], 1)
+    share[(turns < -1).all(1)] = 0
+    # Nor is a gentle curve a feature, however many nodes it has.
+    stiffness = np.where(np.abs(turns).max(1, keepdims=True) > 0.5, _FEATURE, _CURVE)
+    level = chord <= _LEVEL * length * segments.straight[:, None] + 0.01
+    weight = np.where(level, _RIGID, stiffness * share / (length + 1))
+    return np.arange(len(nodes)), segments.following, np.where(level, 0, share), weight
+
+
+def _joints(nodes: Array, own: Array, edge: Edge, shape: Array, stem: float) -> Springs:
+    """A node hidden in another stroke stays hidden, and one flush with its edge stays flush."""
+    _, near = KDTree(edge.points).query(nodes, range(1, min(24, len(shape)) + 1))
+    others = shape[near] != own[:, None]
+    node = np.flatnonzero(others.any(1))
+    spot = near[node, others[node].argmax(1)]
+    offset, normal = nodes[node] - edge.points[spot], edge.normals[spot]
+    height = (offset * normal).sum(1)[:, None]
+    held = (height < 1) & (np.hypot(*offset.T)[:, None] < stem)
+    weight = held * (_JOINT + _FLUSH * np.exp(-np.abs(height) / 0.3)) * normal**2
+    return node, len(nodes) + spot, np.ones_like(weight), weight
+
+
+def _blend(nodes: Array, segments: Segments, edge: Edge, axis: int) -> tuple[Array, Array]:
+    """The two nodes that each spot follows along one axis, and by how much."""
+    start, end = edge.segment, segments.following[edge.segment]
+    chord = nodes[end] - nodes[start]
+    u = (((edge.points[:, axis] - nodes[start]) * chord + edge.t) / (chord**2 + 1)).clip(0, 1)
+    own, u = np.arange(len(nodes)), np.concatenate([np.zeros(len(nodes)), u])
+    return np.hstack([[own, own], [start, end]]).T, np.array([1 - u, u]).T
+
+
+def _balance(pulled: Array, rows: Array, weight: Array, spans: Array, slack: Array) -> Array:
+    """Least squares, where each row has its terms at the nodes that it pulls."""
+    own, weighted = np.arange(len(slack)), weight[:, None] * rows
+    where = np.reshape(np.broadcast_arrays(pulled[:, :, None], pulled[:, None]), (2, -1))
+    terms = np.concatenate([(weighted[:, :, None] * rows[:, None]).ravel(), slack])
+    normal = sparse.csc_array((terms, tuple(np.hstack([where, [own, own]]))))
+    pull = np.bincount(pulled.ravel(), (weighted * spans[:, None]).ravel(), len(own))
+    return spsolve(normal, pull)

@@ -1,0 +1,31 @@
+"""A finished glyph."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from glyphfill_daemon.compose.masters import Anchors
+from glyphfill_daemon.outlines.grid import Point
+
+DOUBTFUL_BELOW = 0.5
+_BORROWED = 0.4  # the most confidence there can be in a style taken from another script
+
+
+@dataclass(frozen=True)
+class Drawn:
+    contours: list[list[Point]]
+    anchors: Anchors
+    advance: int | None = None  # unless it is the font's usual one
+
+
+@dataclass(frozen=True)
+class Glyph:
+    char: str
+    masters: Mapping[int, Drawn] = field(default_factory=dict)
+    confidence: float = 0
+    references: Sequence[str] = ()
+    fault: str = ""  # as the contract names them
+    sources: Sequence[str] = ()  # the references that gave it ink, the largest share first
+
+    def across_scripts(self) -> "Glyph":
+        confidence = _BORROWED * (1 + self.confidence) / 2
+        return replace(self, confidence=confidence, fault=self.fault or "script")

@@ -1,0 +1,102 @@
+"""Follow the designer's edits: find the parts that changed, and the glyphs that they improve."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from glyphfill.v1 import glyphfill_pb2 as pb
+from glyphfill_daemon.characters.components import within
+from glyphfill_daemon.characters.parts import Part
+from glyphfill_daemon.check.evidence import Fault
+from glyphfill_daemon.compose.plan import Step
+from glyphfill_daemon.geometry.raster import transform
+from glyphfill_daemon.outlines.glyph import DOUBTFUL_BELOW, Glyph
+from glyphfill_daemon.pipeline.attempt import DrawOptions
+from glyphfill_daemon.pipeline.prepared import PreparedFont
+
+_GAIN = 0.03  # in a plan's cost per point. Less is a swap of one good drawing for another.
+
+
+def _touched(prepared: PreparedFont, change: pb.Change) -> list[Part]:
+    """The parts of a reference that have an edited stroke."""
+    reference = prepared.style.references.get(chr(change.code_point))
+    if reference is None or not change.coordinates:
+        return []
+    points = transform(
+        np.reshape(change.coordinates, (-1, 2)), prepared.frames[change.master].to_canvas
+    )
+    strokes = set(reference.strokes.labels[KDTree(reference.strokes.points).query(points)[1]])
+    return [part for part in reference.parts.walk() if strokes.intersection(part.members)]
+
+
+def _is_component(part: Part, whole: Part) -> bool:
+    """A dot that was corrected in 氵 says nothing about the dots of other components."""
+    return bool(part.name and (len(part.members) > 1 or part.counters or part in whole.children))
+
+
+def corrected(prepared: PreparedFont, changes: Iterable[pb.Change]) -> list[Part]:
+    """The components to prefer. One that lacks a stroke was saved half drawn."""
+    found = []
+    for part in (part for change in changes for part in _touched(prepared, change)):
+        reference, reading, _ = prepared.studied[part.char]
+        finished = reading[list(part.members), Fault.MISSING].max() < 0
+        if finished and _is_component(part, reference.parts):
+            found.append(part)
+    return found
+
+
+class ReferenceEdits:
+    def __init__(
+        self, prepared: PreparedFont, options: DrawOptions, changes: Sequence[pb.Change]
+    ) -> None:
+        self.prepared, self.options, known = prepared, options, prepared.style.references
+        self.chars = {chr(change.code_point) for change in changes} & known.keys()
+        new = {chr(change.code_point) for change in changes if not change.coordinates} & self.chars
+        self.added = {part for char in new for part in known[char].parts.walk()}
+        self.edited = {part for change in changes for part in _touched(prepared, change)}
+
+    def concerning(self, glyphs: Sequence[pb.Earlier]) -> list[str]:
+        """Those with ink from a changed reference or with a changed component, likeliest first."""
+        references, codes = self.prepared.style.references, set(map(ord, self.chars))
+        sizes = {
+            part.name: part.length
+            for part in self.added | self.edited
+            if _is_component(part, references[part.char].parts)
+        }
+        shares = {}
+        for glyph in glyphs:
+            char = chr(glyph.code_point)
+            share = sum(sizes.get(name, 0) for name in within(char))
+            shares[char] = share + len(codes.intersection(glyph.sources))
+        return sorted(filter(shares.get, shares), key=lambda char: -shares[char])
+
+    def revise(
+        self,
+        draw: Callable[[list[str]], list[Glyph]],
+        earlier: Mapping[str, pb.Earlier],
+        chars: list[str],
+    ) -> list[Glyph]:
+        """A glyph that should stay as it is comes back empty."""
+        hopeful = list(filter(self._improves, chars))
+        better = {
+            glyph.char: glyph
+            for glyph in (draw(hopeful) if hopeful else [])
+            if self.chars.intersection(glyph.sources)
+            and (glyph.confidence >= DOUBTFUL_BELOW or earlier[glyph.char].doubtful)
+        }
+        return [better.get(char, Glyph(char)) for char in chars]
+
+    def _improves(self, char: str) -> bool:
+        tree = self.prepared.style.parts(char)
+        plan = self.options.plan(self.prepared, tree)
+        sources = {step.source for step in plan}
+        if sources & self.edited:
+            return True
+        return bool(sources & self.added) and (
+            _cost(self.options.plan(self.prepared, tree, self.added)) - _cost(plan) > _GAIN
+        )
+
+
+def _cost(plan: list[Step]) -> float:
+    return float(np.average([s.cost for s in plan], weights=[s.target.length for s in plan]))

@@ -1,0 +1,127 @@
+"""Bend a content glyph's strokes onto the designer's drawing, to learn which ink is which stroke.
+
+Edge points are matched softly, by place and by the way they face, and the match is kept near one
+to one so that two strokes cannot settle on the same ink. A Gaussian process then moves the points:
+much as a whole, less by component and by stroke, and a little by each side of a stroke. This is
+coherent point drift (Myronenko and Song, 2010) with a prior that knows the glyph's structure.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+
+from glyphfill_daemon.characters import content
+from glyphfill_daemon.characters.content import ContentSource, Strokes
+from glyphfill_daemon.characters.parts import tree
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, edge_points
+
+_SPACING_PX = 9
+_MOST_EDGE_POINTS = 2400  # a textured face has far more edge than it has strokes
+_COARSE_PX = (24, 18, 18, 14, 14, 11, 9, 7.5, 6.5, 5.5, 5)  # how far a match may reach, by round
+_FINE_PX = (4, 3, 2.5)
+_FACING = 5.0
+_MISS_PX = 8.0
+
+
+@dataclass(frozen=True, eq=False)
+class Registration:
+    plain: Strokes
+    bent: Strokes  # lying on the drawing
+    misfit: Array  # per stroke: 0 where the drawing has just that stroke, 1 where nothing fits
+
+
+def register(char: str, region: ContentSource, weight: int, image: Array) -> Registration:
+    strokes = content.strokes(char, region, weight, _SPACING_PX)
+    start, normals, labels = strokes.points, strokes.normals, strokes.labels
+    edge, edge_normals = edge_points(image, 3)
+    if len(edge) < 3:
+        return Registration(strokes, strokes, np.ones(len(strokes)))
+    step = -(-len(edge) // _MOST_EDGE_POINTS)
+    edge, edge_normals = edge[::step], edge_normals[::step]
+    outside = np.clip(start + 2.5 * normals, 0, CANVAS_PX - 1).astype(int)
+    seen = content.outline(char, region, weight).render()[outside[:, 1], outside[:, 0]] < 0.5
+
+    prior = _prior(strokes, char, region)[:, seen]
+    reaches = _COARSE_PX, _FINE_PX
+    pull, gaps = drift(start[seen], normals[seen], prior[seen], edge, edge_normals, reaches, 1)
+    moved = start + prior @ pull
+    owners = np.concatenate([labels[seen], labels[seen][gaps.argmin(0)]])
+    misses = np.concatenate([gaps.min(1), gaps.min(0) - _SPACING_PX / 3]) / _MISS_PX
+    totals, counts = (np.bincount(owners, w, len(strokes)) for w in (misses.clip(0, 1) ** 2, None))
+    cuts = np.cumsum([len(contour) for contour in strokes.contours])[:-1]
+    return Registration(
+        strokes,
+        Strokes(np.split(moved, cuts), strokes.owners),
+        totals / np.maximum(counts, 1),
+    )
+
+
+def drift(
+    start: Array,
+    normals: Array,
+    prior: Array,
+    edge: Array,
+    edge_normals: Array,
+    reaches_px: Sequence[Sequence[float]],
+    density: float,
+) -> tuple[Array, Array]:
+    """The points move by `prior @ pull`. Returns that pull, and each one's gap to each of the edge.
+
+    The reaches are those of a coarse pass and a fine one. In the coarse pass, which has a third of
+    the edge, `density` of its points go to each of ours.
+    """
+    here, facing = start, _FACING * (normals @ edge_normals.T - 1)
+    for reaches, step in zip(reaches_px, (3, 1), strict=True):
+        goals, agreement = edge[::step].copy(), facing[:, ::step].copy()
+        for reach in reaches:
+            match = _match(_squares(here, goals) / (-2 * reach**2) + agreement, 3 * density / step)
+            trust = match.sum(1) + 1e-4
+            wanted = (match @ goals + 1e-4 * here) / trust[:, None] - start
+            noisy = prior.copy()
+            noisy.flat[:: len(noisy) + 1] += 0.4 * reach**2 / trust
+            # It is symmetric, and LAPACK takes the transpose without a copy.
+            factor = cho_factor(noisy.T, lower=True, overwrite_a=True, check_finite=False)
+            pull = cho_solve(factor, wanted, check_finite=False)
+            here = start + prior @ pull
+    return pull, np.sqrt(np.maximum(_squares(here, edge) - 6 * facing, 0))
+
+
+def _squares(a: Array, b: Array) -> Array:
+    """Squared distance of every pair."""
+    a, b = a - CANVAS_PX / 2, b - CANVAS_PX / 2
+    found: Array = (-2 * a) @ b.T
+    found += (a * a).sum(1)[:, None]
+    found += (b * b).sum(1)
+    return found
+
+
+def _fade(exponent: Array) -> Array:
+    return np.exp(np.maximum(exponent, -20))  # subnormal floats are a hundred times slower
+
+
+def _match(exponent: Array, density: float) -> Array:
+    """Sinkhorn's scaling, with slack for points that have no partner."""
+    affinity = _fade(exponent) / np.float32(density)
+    columns: Array = np.ones(affinity.shape[1], np.float32)
+    for _ in range(6):
+        rows = 1 / (affinity @ columns + 0.03)
+        columns = 1 / (rows @ affinity * density + 0.03)
+    rows = 1 / (affinity @ columns + 0.03)
+    return affinity * rows[:, None] * columns
+
+
+def _prior(strokes: Strokes, char: str, region: ContentSource) -> Array:
+    """Covariance of the points' movements, in square pixels."""
+    shared = np.zeros((len(strokes), len(strokes)), np.float32)
+    for part in tree(char, region).walk()[1:]:
+        shared[np.ix_(part.members, part.members)] += 16
+    np.fill_diagonal(shared, shared.diagonal() + 9)
+    labels, squares = strokes.labels, _squares(strokes.points, strokes.points)
+    sides = _fade(squares / (-2 * 22**2) + 2 * (strokes.normals @ strokes.normals.T - 1))
+    return (
+        100 * _fade(squares / (-2 * 80**2))
+        + shared[labels][:, labels] * _fade(squares / (-2 * 55**2))
+        + 6 * sides * (labels[:, None] == labels)
+    )

@@ -1,0 +1,141 @@
+"""Share batches of work among the cores.
+
+Threads take turns at one interpreter, so a long job also gets helper processes. Each is sent the
+work once, through a private pipe, and ends when the job or the daemon does.
+"""
+
+import multiprocessing
+import pickle
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
+from multiprocessing.connection import Connection
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+import cv2
+import psutil
+import torch
+
+from glyphfill_daemon.models.hardware import cores
+
+T = TypeVar("T")
+Work = Callable[[list[str]], T]
+InBatches = Callable[[Work[Any], list[str]], Iterator[Any]]
+
+WORTH_HELP = 300  # glyphs: a helper takes some seconds to start
+_HELPER_BYTES = 3 << 30  # of the machine's memory, for each. It uses a third of that.
+_MOST_THREADS = 4  # for one process: more only queue for the interpreter
+
+
+def _one_thread() -> None:
+    """Workers fill the cores by themselves, and a batch must come out the same from each."""
+    torch.set_num_threads(1)
+    cv2.setNumThreads(0)
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _one_thread()
+    with suppress(EOFError, OSError):
+        while True:
+            message = pipe.recv()
+            if callable(message):
+                work = message
+            # Not `send`, for which torch would put each tensor in shared memory.
+            pipe.send_bytes(pickle.dumps(None if callable(message) else work(message)))
+
+
+class _Helper:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")  # gRPC and CUDA do not survive a fork
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self.process.start()
+        theirs.close()
+        self.lock, self.work = threading.Lock(), object()
+
+    def brief(self, work: object, packed: bytes, ready: "SimpleQueue[_Helper]") -> None:
+        with self.lock, suppress(EOFError, OSError):
+            self.pipe.send_bytes(packed)
+            self.pipe.recv()
+            self.work = work
+            ready.put(self)
+
+    def do(self, work: object, chars: list[str]) -> Any:
+        with self.lock:
+            if self.work is not work:
+                raise EOFError
+            self.pipe.send(chars)
+            return self.pipe.recv()
+
+
+class WorkerPool:
+    def __init__(self, batch: int) -> None:
+        self.batch, self.threads = batch, min(cores(), _MOST_THREADS)
+        self.most_helpers = min(cores() - 1, psutil.virtual_memory().total // _HELPER_BYTES - 1)
+        _one_thread()
+        self.pool, self.helped = ThreadPoolExecutor(self.threads), threading.Lock()
+
+    def in_batches(self, work: Work[T], chars: list[str], size: int = 0) -> Iterator[T]:
+        return _in_order(self.pool, self.threads, work, chars, size or self.batch)
+
+    @contextmanager
+    def with_helpers(self, glyphs: int) -> Iterator[InBatches]:
+        """Like `in_batches`, for work that can be pickled. One job at a time has the helpers."""
+        if glyphs < WORTH_HELP or self.most_helpers < 1 or not self.helped.acquire(blocking=False):
+            yield self.in_batches
+            return
+        helpers: list[_Helper] = []
+        try:
+            helpers.extend(_Helper() for _ in range(self.most_helpers))
+            yield partial(self._shared, helpers)
+        finally:
+            for helper in helpers:
+                helper.process.kill()
+                helper.process.join()
+            self.helped.release()
+
+    def _shared(self, helpers: list[_Helper], work: Work[T], chars: list[str]) -> Iterator[T]:
+        if not chars:
+            return
+        ready: SimpleQueue[_Helper] = SimpleQueue()
+        packed = pickle.dumps(work, protocol=5)  # an older one copies every array, at both ends
+        for helper in helpers:
+            threading.Thread(target=helper.brief, args=(work, packed, ready), daemon=True).start()
+        del packed
+
+        def anywhere(some: list[str]) -> T:
+            try:
+                made = (helper := ready.get_nowait()).do(work, some)
+            except (Empty, EOFError, OSError):  # none is free yet, or it died
+                return self.pool.submit(work, some).result()
+            ready.put(helper)
+            return made
+
+        waiters = ThreadPoolExecutor(len(helpers) + 1)
+        try:
+            yield from _in_order(waiters, 2 * len(helpers) + 2, anywhere, chars, self.batch)
+        finally:
+            waiters.shutdown(wait=False)
+
+
+def _in_order(
+    pool: ThreadPoolExecutor, most: int, work: Work[T], chars: list[str], size: int
+) -> Iterator[T]:
+    """Only just ahead of the reader: jobs then take turns, and a cancelled one soon stops."""
+    ahead: deque[Future[T]] = deque()
+    try:
+        for start in range(0, len(chars), size):
+            ahead.append(pool.submit(work, chars[start : start + size]))
+            if len(ahead) > most:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+    finally:
+        for future in ahead:
+            future.cancel()

@@ -1,0 +1,90 @@
+"""What passes between the thread that answers the editor and the one that works."""
+
+import threading
+from collections import deque
+from typing import Any
+
+from glyphfill.jobs.report import Progress
+
+_CALL_WAIT_S = 0.01
+
+
+class Cancelled(Exception):
+    pass
+
+
+class BridgeChannel:
+    def __init__(self) -> None:
+        self.news = threading.Condition()
+        self.commands: deque[dict[str, Any]] = deque()
+        self.answers: list[Any] = []
+        self.asked: list[Any] | None = None
+        self.notices: list[tuple[str, str]] = []
+        self.status: str | None = None
+        self.working = self.watching = self.cancelled = self.saved = False
+
+    def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
+        with self.news:
+            for command in message.get("commands", []):
+                if command["name"] == "cancel":
+                    self.commands.clear()
+                    self.cancelled = self.working
+                else:
+                    self.commands.append(command)
+            self.answers += [message["answer"]] if "answer" in message else []
+            self.news.notify_all()
+            if "answer" in message:  # the next call usually follows at once
+                self.news.wait_for(lambda: self.asked, _CALL_WAIT_S)
+            reply = {
+                "call": self.asked,
+                "notices": self.notices,
+                "status": self.status,
+                "busy": self.working or self.saved or bool(self.commands),
+                "watching": self.watching,
+            }
+            self.asked, self.notices = None, []
+        return reply
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        """Have the editor's main thread do something to the font."""
+        if method == "read":
+            self.check()
+        with self.news:
+            self.asked = [method, *arguments]
+            self.news.notify_all()
+            self.news.wait_for(lambda: self.answers)
+            return self.answers.pop()
+
+    def check(self) -> None:
+        if self.cancelled:
+            raise Cancelled
+
+    def ring(self) -> None:
+        with self.news:
+            self.saved = True
+            self.news.notify_all()
+
+    def next_command(self) -> dict[str, Any]:
+        """The designer's go before the watch's."""
+        with self.news:
+            self.status = None
+            self.working = self.cancelled = False
+            self.news.wait_for(lambda: self.commands or self.saved)
+            self.working = True
+            if self.commands:
+                return self.commands.popleft()
+            self.saved = False
+            return {"name": "saved"}
+
+    def notify(self, kind: str, text: str) -> None:
+        with self.news:
+            self.status = None
+            self.notices.append((kind, text))
+
+    def advance(self, now: Progress) -> None:
+        self.check()
+        stage = "Drawing glyphs" if now.stage == "drawing" else "Studying your glyphs"
+        if now.total:
+            # In steps, since some editors can only add a line to a log.
+            step = max(now.total // 10, 1)
+            self.status = f"{stage}: {now.done // step * step:,} of {now.total:,}"

@@ -1,0 +1,39 @@
+"""`glyphfill suggest`."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Option
+
+from glyphfill.cli.arguments import (
+    Chars,
+    Charset,
+    CharsFile,
+    Font,
+    Json,
+    named_text,
+)
+from glyphfill.fonts.opening import Source
+from glyphfill.jobs import summary
+from glyphfill.jobs.wanted import characters
+
+
+def suggest(
+    font: Font,
+    chars: Chars = None,
+    chars_file: CharsFile = None,
+    charset: Charset = None,
+    count: Annotated[int, Option(min=1, help="How many to suggest.")] = 20,
+    as_json: Json = False,
+) -> None:
+    """Name the characters to draw next: those that cover most of what is still missing."""
+    from glyphfill.commands.suggest import suggest
+
+    wanted, family = (
+        characters(named_text(chars, chars_file), charset or []),
+        Source(font).families[0],
+    )
+    family.look()
+    found = suggest(family.survey(), wanted, count)
+    print(json.dumps(asdict(found)) if as_json else summary.of_suggestions(found))

@@ -1,0 +1,31 @@
+"""Write a font's proof."""
+
+from pathlib import Path
+
+from glyphfill.commands.proof import pdf, web
+from glyphfill.commands.proof.contents import Contents
+from glyphfill.contract.errors import InputError
+from glyphfill.fonts.opening import Source
+
+_RENDER = {".html": web.render, ".htm": web.render, ".pdf": pdf.render}
+
+
+def write(source: Source, output: Path, text: str | None) -> str:
+    """Replaces an earlier proof. Returns what to tell the user."""
+    if not (render := _RENDER.get(output.suffix.lower())):
+        raise InputError(f"The proof must be an .html or a .pdf, not {output}.")
+    families = []
+    for family in source.families:
+        family.look()
+        font = family.survey()
+        if font.generated():
+            families.append(
+                Contents.of(font, [family.store.masters[n].name for n in family.full], text)
+            )
+    if not families:
+        raise InputError("The font has no generated glyphs to proof. Run `glyphfill fill` first.")
+    source.place.write_beside(output, render(source.place.source.name, families))
+    cards = [card for family in families for card in family.cards]
+    return (
+        f"Wrote {output}: {len(cards):,} generated, {sum(bool(c.doubt) for c in cards):,} doubtful."
+    )

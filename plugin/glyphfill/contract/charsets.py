@@ -1,0 +1,114 @@
+"""Scripts, regions and the standard character sets."""
+
+import re
+import unicodedata
+from enum import StrEnum
+from functools import cache
+from itertools import chain
+
+from glyphfill.contract.errors import InputError
+
+
+class Script(StrEnum):
+    HAN = "han"
+    HANGUL = "hangul"
+    KANA = "kana"
+    THAI = "thai"
+
+
+SQUARE = (Script.HAN, Script.HANGUL)  # those that are built of components, by the thousand
+
+
+class Region(StrEnum):
+    """Whose forms of the Han characters a font follows."""
+
+    SC = "sc"
+    TC = "tc"
+    HK = "hk"
+    JP = "jp"
+    KR = "kr"
+
+
+# Planes 2 and 3 hold only ideographs, so this does not depend on Python's Unicode version.
+_HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003fffd]")
+_LETTERS = {
+    Script.HANGUL: (range(0xAC00, 0xD7A4),),
+    Script.KANA: (
+        range(0x3041, 0x3097),
+        range(0x309D, 0x309F),
+        range(0x30A1, 0x30FB),
+        range(0x30FC, 0x30FF),
+    ),
+    Script.THAI: (range(0xE01, 0xE3B), range(0xE3F, 0xE5C)),
+}
+_SCRIPTS = {chr(code): script for script, spans in _LETTERS.items() for code in chain(*spans)}
+
+# A codec, and spans of its two-byte codes. The codecs themselves can encode more than the sets.
+_SETS = {
+    "gb2312": ("gb2312", [(0xB0A1, 0xF7FE)]),
+    "gb2312-1": ("gb2312", [(0xB0A1, 0xD7FE)]),
+    "gbk": ("gbk", [(0x8140, 0xFEFE)]),
+    "big5": ("big5", [(0xA440, 0xC67E), (0xC940, 0xF9D5)]),
+    "big5-1": ("big5", [(0xA440, 0xC67E)]),
+    "jis": ("euc_jp", [(0xB0A1, 0xF4FE)]),
+    "jis-1": ("euc_jp", [(0xB0A1, 0xCFFE)]),
+    "jis-2": ("euc_jp", [(0xD0A1, 0xF4FE)]),
+    "ksx1001": ("euc_kr", [(0xB0A1, 0xC8FE)]),
+    "ksx1001-hanja": ("euc_kr", [(0xCAA1, 0xFDFE)]),
+}
+_SYMBOLS = (0xA140, 0xAFFE)  # the rows where all these codecs keep punctuation and kana
+NAMES = (*_SETS, *map(str, _LETTERS))
+
+
+def script_of(char: str) -> Script | None:
+    """The script, where it is one that glyphfill draws."""
+    return Script.HAN if _HAN.match(char) else _SCRIPTS.get(char)
+
+
+def is_square(char: str) -> bool:
+    return script_of(char) in SQUARE
+
+
+def region_named(name: str) -> Region:
+    try:
+        return Region(name.strip().lower())
+    except ValueError:
+        raise InputError(f"Unknown region {name!r}. Choose from {', '.join(Region)}.") from None
+
+
+def is_blank(char: str) -> bool:
+    """Spaces, controls, variation selectors and fillers: characters that have no ink by design."""
+    return (
+        unicodedata.category(char) in ("Zs", "Zl", "Zp", "Cc", "Cf")
+        or unicodedata.name(char, "").startswith("VARIATION SELECTOR")
+        or char in "\u115f\u1160\u3164\uffa0\u2800"
+    )
+
+
+def charset(name: str) -> str:
+    """A set's ideographs, syllables or letters."""
+    known = _known(name)
+    if known not in _SETS:
+        return "".join(map(chr, chain(*_LETTERS[Script(known)])))
+    codec, spans = _SETS[known]
+    return "".join(filter(is_square, "".join(_decode(codec, *span) for span in spans)))
+
+
+def companions(name: str) -> str:
+    """The rest of a set: punctuation, kana and symbols."""
+    known = _known(name)
+    symbols = _decode(_SETS[known][0], *_SYMBOLS) if known in _SETS else ""
+    return "".join(char for char in symbols if not is_square(char) and not is_blank(char))
+
+
+def _known(name: str) -> str:
+    for each in NAMES:
+        if re.sub(r"[\s_-]|level", "", name.lower()) == each.replace("-", ""):
+            return each
+    raise InputError(f"Unknown charset {name!r}. Choose from {', '.join(NAMES)}.")
+
+
+@cache
+def _decode(codec: str, first: int, last: int) -> str:
+    decoded = (code.to_bytes(2).decode(codec, "ignore") for code in range(first, last + 1))
+    return "".join(dict.fromkeys(char for char in decoded if len(char) == 1 and char > "\x7f"))

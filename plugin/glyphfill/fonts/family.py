@@ -1,0 +1,136 @@
+"""A font of one master or several, treated as one so that its new glyphs interpolate."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from glyphfill.contract import limits
+from glyphfill.contract.charsets import script_of
+from glyphfill.contract.errors import InputError
+from glyphfill.fonts.store import (
+    READ_PATIENCE_S,
+    WRITE_PATIENCE_S,
+    Edit,
+    Glyphs,
+    Store,
+    Touched,
+    patiently,
+)
+from glyphfill.state.provenance import Result, State, fill_glyph, state_of
+from glyphfill.state.survey import Slot, Survey, Surveyor
+
+
+class Family:
+    def __init__(self, store: Store) -> None:
+        self.store, self.surveyor = store, Surveyor(store.layers)
+        self.unread: set[str] = set()
+        self.version = 0  # goes up with each change that is seen
+        self.full = list(range(len(store.masters)))
+
+    def look(self, touched: Touched = None, patience_s: float = READ_PATIENCE_S) -> None:
+        def attempt() -> None:
+            self.unread |= self.surveyor.with_users(self.store.look(touched))
+            limits.check_font(len(self.unread), 0)
+            for name in sorted(self.unread):
+                self.version += self.surveyor.update(name)
+                self.unread.remove(name)
+
+        patiently(attempt, patience_s)
+
+    def survey(self) -> Survey:
+        """As of the last look. A sparse master, which holds only corrections, is left out."""
+        masters, slots = self.store.masters, self.surveyor.slots
+        drawn = [
+            sum(bool(slot.reference and slot.reference[n].contours) for slot in slots.values())
+            for n in range(len(masters))
+        ]
+        self.full = [n for n, m in enumerate(masters) if not m.between or drawn[n] >= drawn[0] / 2]
+        font = Survey(set(slots), len(self.full))
+        font.bases = {name for name, users in self.surveyor.users.items() if users}
+        sparse, thin = set(self.store.sparse), set(range(len(masters))) - set(self.full)
+        for name, slot in sorted(slots.items()):
+            if thin:
+                if any((entry := slot.entries[n]) and entry.inked for n in thin):
+                    sparse.add(name)
+                slot = Slot(name, tuple(slot.entries[n] for n in self.full))
+                if not any(slot.entries):
+                    font.names.remove(name)
+            self._enter(font, slot)
+        font.hindrances |= dict.fromkeys(sparse, "drawn in a sparse master, which it must match")
+        return font
+
+    def _enter(self, font: Survey, slot: Slot) -> None:
+        chars = list(dict.fromkeys(char for each in slot.entries if each for char in each.chars))
+        if slot.reference and (shown := next(filter(script_of, chars))) not in font.references:
+            font.references[shown], font.slots[shown] = slot.reference, slot
+        for char in chars:
+            rival = font.slots.setdefault(char, slot)
+            if rival is not slot and len(self.full) > 1:
+                reason = "its glyph is named differently from master to master"
+                font.hindrances[rival.name] = font.hindrances[slot.name] = reason
+            if rival.state is State.MISSING and char not in font.references:
+                font.slots[char] = slot if slot.state is not State.MISSING else rival
+        if len(self.full) > 1:
+            for number, entry in zip(self.full, slot.entries, strict=True):
+                if entry and len(entry.chars) < len(chars):
+                    font.hindrances[slot.name] = "its Unicode values differ from master to master"
+                elif entry and entry.state is State.DRAWN and not entry.plain:
+                    font.hindrances[slot.name] = (
+                        f"drawn in {self.store.masters[number].name} with components, "
+                        "or with open or quadratic contours"
+                    )
+
+    def check_masters(self, font: Survey) -> None:
+        if not font.references:
+            raise InputError(
+                "The font has no Han, Hangul, kana or Thai glyph to take a style from. Draw a few, "
+                "with closed contours and Unicode values, in the default layer."
+            )
+        for index, number in enumerate(self.full):
+            if not any(drawings[index].contours for drawings in font.references.values()):
+                raise InputError(
+                    f"The master {self.store.masters[number].name} has no glyph to take a style "
+                    "from. Draw a few there that the other masters have too."
+                )
+
+    def edit(self, edits: Mapping[str, Edit]) -> set[str]:
+        def in_full_masters(edit: Edit, glyphs: Glyphs) -> bool:
+            some = [glyphs[number] for number in self.full]
+            going = edit(some)
+            for number, glyph in zip(self.full, some, strict=True):
+                glyphs[number] = glyph
+            return going
+
+        return self.store.edit({name: partial(in_full_masters, e) for name, e in edits.items()})
+
+    def insert(self, font: Survey, results: Mapping[str, Result]) -> set[str]:
+        """Each lands in all its masters, or in none if it is no longer as `font` found it."""
+        self.look((), WRITE_PATIENCE_S)
+        holders = {
+            char: name
+            for name in self.surveyor.slots.keys() - font.names
+            for entry in self.surveyor.slots[name].entries
+            if entry
+            for char in entry.chars
+        }
+        return self.edit(
+            {
+                name: partial(_fill, name, result, font.slots.get(result.char))
+                for name, result in results.items()
+                if holders.get(result.char, name) == name
+            }
+        )
+
+
+def _fill(name: str, result: Result, then: Slot | None, glyphs: Glyphs) -> bool:
+    usual = glyphs[0].unicodes if glyphs[0] is not None else [ord(result.char)]
+    for number, glyph in enumerate(glyphs):
+        if not result.glyph.drawings[number].contours:
+            continue
+        entry = then.entries[number] if then else None
+        state = None if glyph is None else state_of(glyph)
+        if state is State.DRAWN or state not in (State.GENERATED, entry.state if entry else None):
+            return False
+        if glyph is not None and ord(result.char) not in (glyph.unicodes or usual):
+            return False
+        glyphs[number] = fill_glyph(glyph, name, result, number)
+    return True

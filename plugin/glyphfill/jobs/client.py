@@ -1,0 +1,164 @@
+"""Reach the daemon, starting it when need be."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Generator, Iterable
+from itertools import chain
+from typing import Any, Self
+
+import grpc
+from filelock import FileLock, Timeout
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from glyphfill.contract import home
+from glyphfill.contract.errors import DaemonError, GlyphfillError, InputError, LimitError
+from glyphfill.v1 import glyphfill_pb2 as pb
+from glyphfill.v1.glyphfill_pb2_grpc import GlyphfillStub
+
+_START_S = 120
+_ANSWER_S = 30
+_OPTIONS = [
+    ("grpc.enable_http_proxy", 0),  # or a proxy setting would carry fonts off the machine
+    ("grpc.use_local_subchannel_pool", 1),  # or one failed call delays the next daemon's
+    # A daemon that hangs must end the job as one that dies does.
+    ("grpc.keepalive_time_ms", 20_000),
+    ("grpc.http2.max_pings_without_data", 0),
+]
+
+
+class Client:
+    def __init__(self, endpoint: home.Endpoint) -> None:
+        self.endpoint = endpoint
+        self._channel = grpc.insecure_channel(endpoint.target, _OPTIONS)
+        self._stub = GlyphfillStub(self._channel)
+        self._secret = [(home.SECRET_HEADER, endpoint.secret)] if endpoint.secret else []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def answers(self) -> bool:
+        """Whether our own daemon is listening."""
+        health = health_pb2_grpc.HealthStub(self._channel)
+        try:
+            health.Check(health_pb2.HealthCheckRequest(), _ANSWER_S, self._secret)
+            return self.status().proof == self.endpoint.proof
+        except (grpc.RpcError, DaemonError):
+            return False
+
+    def status(self) -> pb.StatusReply:
+        try:
+            return self._stub.Status(pb.StatusRequest(), _ANSWER_S, self._secret)
+        except grpc.RpcError as error:
+            raise _explain(error) from error
+
+    def stop(self) -> None:
+        """Returns once the daemon has gone."""
+        try:
+            self._stub.Stop(pb.StopRequest(), _ANSWER_S, self._secret)
+            with FileLock(home.daemon_lock_path(), timeout=_ANSWER_S):
+                pass
+        except grpc.RpcError as error:
+            raise _explain(error) from error
+        except Timeout:
+            if home.Endpoint.read() == self.endpoint:
+                raise DaemonError(f"The daemon did not stop. See {home.log_path()}.") from None
+
+    def fill(
+        self, job: pb.Job, references: Iterable[pb.Reference]
+    ) -> Generator[pb.FillEvent, None, None]:
+        """Closing the generator cancels the job."""
+        return self._job(self._stub.Fill, job, references)
+
+    def learn(
+        self, job: pb.Job, references: Iterable[pb.Reference]
+    ) -> Generator[pb.FillEvent, None, None]:
+        return self._job(self._stub.Learn, job, references)
+
+    def _job(
+        self, method: Any, job: pb.Job, references: Iterable[pb.Reference]
+    ) -> Generator[pb.FillEvent, None, None]:
+        parts = (pb.FillRequest(reference=reference) for reference in references)
+        call = method(chain([pb.FillRequest(job=job)], parts), metadata=self._secret)
+        try:
+            yield from call
+        except grpc.RpcError as error:
+            raise _explain(error) from error
+        finally:
+            call.cancel()
+
+
+def _explain(error: grpc.RpcError) -> GlyphfillError:
+    match error.code():
+        case grpc.StatusCode.INVALID_ARGUMENT:
+            return InputError(error.details())
+        case grpc.StatusCode.OUT_OF_RANGE:
+            return LimitError(error.details())
+        case grpc.StatusCode.UNAVAILABLE | grpc.StatusCode.CANCELLED:
+            cause = "The daemon stopped before it had finished"
+        case _:
+            cause = f"The daemon failed ({error.details()})"
+    return DaemonError(
+        f"{cause}. Glyphs filled so far are kept: run the command again for the rest. "
+        f"The log is {home.log_path()}."
+    )
+
+
+def running() -> Client | None:
+    if endpoint := home.Endpoint.read():
+        client = Client(endpoint)
+        if client.answers():
+            return client
+        client.close()
+    return None
+
+
+def connect() -> Client:
+    """The user's one daemon. Commands that race take turns, so only the first starts it."""
+    with FileLock(home.folder() / "start.lock"):
+        if client := running():
+            status = client.status()
+            if status.build == home.build():
+                return client
+            with client:
+                if status.jobs:
+                    raise DaemonError(
+                        "A daemon of another version, or with other settings, is busy. "
+                        "Wait for its job to end, or run `glyphfill stop`."
+                    )
+                client.stop()
+        return _start()
+
+
+def _start() -> Client:
+    try:
+        with home.log_path().open("wb") as log:
+            daemon = subprocess.Popen(
+                [sys.executable, "-m", "glyphfill_daemon"],
+                cwd=home.folder(),  # or it would hold the user's folder, and import from it
+                env=os.environ | home.paths(),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+    except OSError as error:
+        raise DaemonError(f"Cannot start the daemon: {error}. Check GLYPHFILL_HOME.") from error
+    deadline = time.monotonic() + _START_S
+    while time.monotonic() < deadline:
+        ended = daemon.poll() is not None
+        if client := running():
+            return client
+        if ended:
+            break
+        time.sleep(0.1)
+    daemon.kill()
+    last = home.log_path().read_text("utf-8", "replace").strip().rpartition("\n")[2]
+    raise DaemonError(f"The daemon did not start. {last} The log is {home.log_path()}.")

@@ -1,0 +1,44 @@
+"""The region that a font remembers.
+
+Generated glyphs carry it wherever the font goes, and the ledger keeps it once they are accepted or
+removed. Each choice is numbered, so that the latest wins.
+"""
+
+from typing import NamedTuple
+
+from glyphfill.contract.charsets import Region
+from glyphfill.jobs.request import AUTO
+from glyphfill.state.ledger import Notes
+from glyphfill.state.survey import Survey
+
+
+class RegionChoice(NamedTuple):
+    number: int = 0
+    region: str = ""
+
+    @classmethod
+    def of(cls, asked: str, font: Survey, notes: Notes) -> "RegionChoice":
+        spelt = {str(slot.record.get("region_given", "")) for slot in font.slots.values()}
+        if _is_about(font, notes):
+            spelt.add(notes.region_given)
+        last = max(map(cls._read, spelt), default=cls())
+        region = "" if asked == AUTO else asked
+        return cls(last.number + 1, region) if asked and region != last.region else last
+
+    @classmethod
+    def _read(cls, spelt: str) -> "RegionChoice":
+        number, _, region = spelt.partition(" ")
+        return cls(int(number), region) if number.isdecimal() and region in ("", *Region) else cls()
+
+    def note(self, font: Survey, notes: Notes) -> None:
+        notes.region_given = str(self)
+        if not _is_about(font, notes):
+            notes.seen |= {char: font.slots[char].checksums for char in font.references}
+
+    def __str__(self) -> str:
+        return f"{self.number} {self.region}".strip() if self.number else ""
+
+
+def _is_about(font: Survey, notes: Notes) -> bool:
+    """A ledger goes by path, and another font may lie there now."""
+    return any(notes.seen.get(char) == font.slots[char].checksums for char in font.references)

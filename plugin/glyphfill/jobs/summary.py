@@ -1,0 +1,186 @@
+"""Progress and reports, in words."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich import progress as bars
+from rich.console import Console
+
+from glyphfill.jobs.report import (
+    DOUBTFUL,
+    Evaluation,
+    Filled,
+    Learning,
+    Progress,
+    Report,
+    Review,
+    Round,
+    Skipped,
+    Suggestions,
+)
+
+_STAGES = {
+    "studying": "Studying references",
+    "drawing": "Drawing glyphs",
+    "learning": "Learning, in seconds",
+}
+_REGIONS = {"sc": "China", "tc": "Taiwan", "hk": "Hong Kong", "jp": "Japan", "kr": "Korea"}
+_FAULTS: dict[str | None, str] = {
+    "missing": "a missing stroke",
+    "extra": "an extra stroke",
+    "broken": "a broken stroke",
+    "joined": "strokes wrongly joined",
+    "clogged": "a clogged counter",
+    "misdrawn": "a stroke of the wrong shape",
+    "script": "no drawn glyph of their script to go by",
+}
+_LEARNED = "Drawn with the model that has learned this font."
+_NAMED = 20
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[Progress], None]]:
+    """On standard error. A log gets a line for every tenth instead."""
+    columns = (bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeRemainingColumn())
+    console, logged = Console(stderr=True), set()
+    with bars.Progress(
+        "{task.description}",
+        *columns,
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        task, stage = bar.add_task("Reading the font", total=None), None
+
+        def show(now: Progress) -> None:
+            nonlocal stage
+            if now.stage != stage:
+                stage = now.stage
+                bar.reset(task, description=_STAGES[stage], total=now.total)
+            bar.update(task, completed=now.done)
+            tenth = now.stage, 10 * now.done // max(now.total, 1)
+            if not console.is_terminal and tenth not in logged:
+                logged.add(tenth)
+                print(f"{_STAGES[now.stage]}: {now.done} of {now.total}", file=sys.stderr)
+
+        yield show
+
+
+def of_fill(report: Report, font: str, seconds: float, command_line: bool = True) -> str:
+    glyphs = _count(len(report.filled)) + (f" in {font}" if font else "")
+    lines = [f"Would fill {glyphs}." if report.dry_run else f"Filled {glyphs} in {seconds:.0f} s."]
+    if report.region:
+        hint = " --region chooses another." if command_line else ""
+        lines.append(f"Region: {report.region} ({_REGIONS[report.region]}).{hint}")
+    if report.learned:
+        lines.append(_LEARNED)
+    lines += _doubtful(report.filled) + _skipped(report.skipped)
+    if lacking := list(report.components_to_draw):
+        lines.append(
+            f"Components drawn only in another region's form: {_some(lacking, 60)}\n"
+            "They were built from strokes. Draw a character with each, and fill again."
+        )
+    if left := list(report.left_to_draw):
+        lines.append(f"Yours to draw: {len(left):,} punctuation, kana and symbols: {_some(left)}")
+    if not report.filled and not report.skipped:
+        how = " with --chars or --charset" if command_line else ", or a set"
+        lines.append(f"Nothing was asked for. Name characters{how}.")
+    return "\n".join(lines)
+
+
+def of_review(verb: str, review: Review) -> str:
+    return "\n".join([f"{verb} {_count(len(review.changed))}.", *_skipped(review.skipped)])
+
+
+def of_round(outcome: Round, dry_run: bool = False) -> str:
+    said = {
+        "Filling again {}, dropped by a stale editor. Reload the font there": outcome.dropped,
+        "Leaving out {} that you deleted": outcome.deleted,
+        "Redrew {} after your changes": [glyph.char for glyph in outcome.redrawn],
+        "Would fill {}" if dry_run else "Filled {}": [glyph.char for glyph in outcome.filled],
+    }
+    lines = [
+        f"{what.format(_count(len(each)))}: {_some(each)}" for what, each in said.items() if each
+    ]
+    if outcome.learned and (outcome.filled or outcome.redrawn):
+        lines.append(_LEARNED)
+    lines += _doubtful(outcome.redrawn + outcome.filled) + _skipped(outcome.skipped)
+    return "\n".join(lines)
+
+
+def of_suggestions(found: Suggestions) -> str:
+    lines, covered = (
+        [f"Your glyphs cover {found.before:.1%} of the wanted components."],
+        found.before,
+    )
+    for each in found.suggested:
+        covered += each.gain
+        lines.append(f"{each.char}  U+{ord(each.char):04X}  +{each.gain:.2%}  {covered:6.1%}")
+    chars = "".join(each.char for each in found.suggested)
+    return "\n".join([*lines, f"Draw next: {chars}" if chars else "Nothing would add to that."])
+
+
+def of_learning(found: Learning) -> str:
+    shapes = [
+        _gain("the error", found),
+        "Later fills of this font will use it." if found.kept else "Not better, so not kept.",
+    ]
+    colour = (
+        [_gain("the error in colour", found.colour), "`fill --colour` will use the better."]
+        if found.colour
+        else []
+    )
+    return "\n".join(colour + (shapes if found.held_aside else []))
+
+
+def _gain(what: str, found: Learning) -> str:
+    change = found.error_after / max(found.error_before, 1e-9) - 1
+    return (
+        f"After {found.steps:,} steps, {what} on {_count(found.held_aside)} held aside went "
+        f"from {found.error_before:.3f} to {found.error_after:.3f} ({change:+.1%})."
+    )
+
+
+def of_evaluation(found: Evaluation) -> str:
+    mean, chars = found.mean, list(found.glyphs)
+    return (
+        f"Hid {_count(len(chars))}, and filled them from {found.references:,} of the rest.\n"
+        f"Ink that overlaps yours: {mean.overlap:.0%}. Points: {mean.points:.2f} times yours. "
+        f"Doubtful: {mean.doubtful:.0%}.\n"
+        f"At 64 px: RMSE {mean.rmse:.3f}, SSIM {mean.ssim:.3f}.\n"
+        f"Furthest from yours: {''.join(chars[:10])}. Nearest: {''.join(chars[:-11:-1])}."
+    )
+
+
+def fault_named(fault: str | None) -> str:
+    return _FAULTS.get(fault, "parts that your glyphs lack")
+
+
+def _count(glyphs: int) -> str:
+    return f"{glyphs:,} glyph{'' if glyphs == 1 else 's'}"
+
+
+def _doubtful(filled: list[Filled]) -> list[str]:
+    doubtful = defaultdict(list)
+    for glyph in filled:
+        if glyph.doubtful:
+            doubtful[fault_named(glyph.fault)].append(glyph.char)
+    lines = [f"  {fault}: {_some(chars)}" for fault, chars in doubtful.items()]
+    count = sum(map(len, doubtful.values()))
+    return [f"Check {count:,} doubtful, marked orange:", *lines] if count else []
+
+
+def _skipped(skips: list[Skipped]) -> list[str]:
+    skipped = defaultdict(list)
+    for skip in skips:
+        skipped[skip.reason].append(skip.char)
+    return [
+        f"Skipped {len(chars):,}, {why}: {_some(chars, _NAMED * (50 if why == DOUBTFUL else 1))}"
+        for why, chars in skipped.items()
+    ]
+
+
+def _some(chars: list[str], most: int = _NAMED) -> str:
+    return "".join(chars[:most]) + ("…" if len(chars) > most else "")

@@ -1,0 +1,40 @@
+"""Which characters a user asks for."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+from glyphfill.contract import charsets, limits
+from glyphfill.contract.errors import InputError
+
+_JAMO = re.compile("[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?")
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.TEXT_BYTES + 1)
+        limits.check(len(data), limits.TEXT_BYTES, f"bytes in {path}", "Split the file.")
+        text = data.decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError(f"{path} is not UTF-8 text. Save it as plain text in UTF-8.")
+    return text
+
+
+def characters(chars: str | None, sets: Sequence[str]) -> list[str] | None:
+    """Each once, in the order given, without blanks. None when the user named nothing."""
+    if chars is None and not sets:
+        return None
+    # macOS spells syllables as jamo. Only those are composed: normalising the whole text would
+    # turn compatibility ideographs into other characters.
+    text = _JAMO.sub(lambda jamo: unicodedata.normalize("NFC", jamo[0]), chars or "")
+    found = dict.fromkeys(text + "".join(map(charsets.charset, sets)))
+    limits.check_characters(len(found))
+    if any("\ud800" <= char <= "\udfff" for char in found):
+        raise InputError("The characters are not valid Unicode. Pass them in a UTF-8 file.")
+    return [char for char in found if not charsets.is_blank(char)]

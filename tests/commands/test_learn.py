@@ -1,0 +1,90 @@
+"""`learn` and `evaluate`."""
+
+import json
+import shutil
+
+import cv2
+import pytest
+import torch
+from fontTools.misc.transform import Transform
+from ufoLib2 import Font
+
+from demo.cutting import cut
+from glyphfill.contract import home
+from glyphfill.jobs.job import references_of
+from glyphfill.state.provenance import KEY
+from glyphfill.v1 import glyphfill_pb2 as pb
+from glyphfill_daemon.models.sampler import Sampler
+from glyphfill_daemon.pipeline.model_set import models_in
+from glyphfill_daemon.service.intake import receive
+from glyphfill_daemon.service.learned import LearnedStyles
+from tests.commands.test_review import run
+from tests.conftest import HAN, files, fill, glyphfill, refusal
+from tests.fonts.test_ufo import surveyed
+from tests.service.test_daemon import start
+
+
+def as_received(path):
+    parts = [pb.FillRequest(reference=each) for each in references_of(surveyed(path).font)]
+    return list(receive(iter([pb.FillRequest(job=pb.Job()), *parts])).references.values())
+
+
+def test_a_result_is_kept_and_used_only_if_it_is_better(own_home, ufo):
+    before, found = files(ufo), run("learn", ufo, "--minutes", 0.3)
+    assert (found["held_aside"], files(ufo)) == (6, before)
+    assert found["steps"] > 0
+    assert 0.1 < found["error_before"] < 0.3
+    assert found["error_after"] < found["error_before"] or not found["kept"]
+    assert fill(ufo, "--chars", "清")["learned"] == found["kept"]
+
+
+def test_a_learned_style_follows_its_font_and_no_other(own_home, ufo, serif, tmp_path):
+    model = Sampler(home.model_folder(), torch.device("cpu")).model
+    model.leave.bias.data += 0.01
+    styles = LearnedStyles(home.styles())
+    for _ in range(2):
+        styles.keep(as_received(ufo), model.half())
+    (folder,) = home.styles().iterdir()
+    assert json.loads((folder / "style.json").read_bytes())["probes"]["江"] == "d99e905e674c"
+
+    font = Font.open(shutil.copytree(ufo, moved := tmp_path / "Moved.ufo"))
+    font["uni6C5F"].move((3, 0))
+    for glyph in cut(serif, "狼猫狗"):
+        font.addGlyph(glyph)
+    font.save()
+    assert "has learned this font" in glyphfill("fill", moved, "--chars", "清").stdout
+    learned = models_in(folder).version()
+    assert Font.open(moved)["uni6E05"].lib[KEY]["model"] == learned
+
+    watch = start("watch", moved, "--chars", "洞")
+    assert "Filled 1" in watch.stdout.readline()
+    assert "has learned this font" in watch.stdout.readline()
+    watch.terminate()
+    watch.wait(60)
+
+    cut(serif, HAN, Transform().scale(0.9)).save(other := tmp_path / "Other.ufo")
+    assert not fill(other, "--chars", "清")["learned"]
+    assert "Nothing was learned" in glyphfill("learn", other, "--forget").stdout
+    assert "Forgot" in glyphfill("learn", moved, "--forget").stdout
+    assert not fill(moved, "--chars", "桐")["learned"]
+
+
+def test_too_little_to_learn_from_or_to_evaluate(serif, tmp_path):
+    cut(serif, "江").save(path := tmp_path / "One.ufo")
+    assert "needs 20 glyphs" in refusal("learn", path)
+    assert "minutes" in refusal("learn", path, "--minutes", "nan")
+    assert "Too few" in refusal("evaluate", path)
+    assert ".png" in refusal("evaluate", path, "--output", path / "lib.plist")
+
+
+def test_evaluate_scores_hidden_glyphs(ufo, tmp_path):
+    before = files(ufo)
+    found = run("evaluate", ufo, "--hide", 4, "--output", sheet := tmp_path / "字.png")
+    assert (found["references"], len(found["glyphs"]), files(ufo)) == (len(HAN) - 4, 4, before)
+    errors = [each["rmse"] for each in found["glyphs"].values()]
+    assert errors == sorted(errors, reverse=True)
+    assert found["mean"]["rmse"] == pytest.approx(sum(errors) / 4, abs=0.001)
+    # Near the designer's, but not copied from them.
+    assert 0.1 < found["mean"]["rmse"] < 0.3 < found["mean"]["overlap"] < 0.9
+    assert cv2.imread(str(sheet)).shape == (256, 1280, 3)
+    assert run("evaluate", ufo, "--hide", 4, "--keep", 1)["mean"]["rmse"] > found["mean"]["rmse"]
