@@ -34,6 +34,7 @@ Resolution = Annotated[
     int | None, Option(help="64, 256 or 1024 px, for what is traced. 256 on a CPU, and else 1024.")
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Only report what would be done.")]
+Force = Annotated[bool, Option("--force", help="Replace a file that glyphfill did not write.")]
 Json = Annotated[bool, Option("--json", help="Print the report as JSON.")]
 
 say = partial(print, file=sys.stderr)

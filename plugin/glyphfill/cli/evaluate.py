@@ -10,6 +10,7 @@ from typer import Option
 from glyphfill.cli.arguments import (
     Engine,
     Font,
+    Force,
     Json,
     Outlines,
     Region,
@@ -32,6 +33,7 @@ def evaluate(
     outlines: Outlines = "auto",
     engine: Engine = "hfh",
     seed: Seed = 0,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Hide some drawn glyphs, fill them, and score the result. The font is not changed."""
@@ -39,5 +41,5 @@ def evaluate(
 
     request = Request.of(region=region, outlines=outlines, seed=seed, engine=engine)
     with progress_bar() as progress:
-        found = evaluate(Source(font), request, hide, keep, output, progress)
+        found = evaluate(Source(font), request, hide, keep, output, progress, force)
     print(json.dumps(asdict(found)) if as_json else summary.of_evaluation(found))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from glyphfill.cli.arguments import Font
+from glyphfill.cli.arguments import Font, Force
 from glyphfill.fonts.opening import Source
 from glyphfill.jobs.wanted import read_text
 
@@ -14,8 +14,9 @@ def proof(
     font: Font,
     output: Annotated[Path, Option(help="An .html or a .pdf.")],
     text: Annotated[Path | None, Option(help="A UTF-8 file of running text to set.")] = None,
+    force: Force = False,
 ) -> None:
     """Write a sheet of the generated glyphs, beside the references that they came from."""
     from glyphfill.commands.proof.sheet import write
 
-    print(write(Source(font), output, None if text is None else read_text(text)))
+    print(write(Source(font), output, None if text is None else read_text(text), force))

@@ -13,6 +13,7 @@ from fontTools.pens.freetypePen import FreeTypePen
 
 from glyphfill.contract.errors import InputError
 from glyphfill.fonts.opening import Source
+from glyphfill.fonts.outputs import Output
 from glyphfill.jobs import client
 from glyphfill.jobs.job import OnProgress, progress_of, references_of
 from glyphfill.jobs.report import Evaluation, Score
@@ -31,10 +32,14 @@ def evaluate(
     keep: int | None,
     sheet: Path | None,
     progress: OnProgress,
+    force: bool = False,
 ) -> Evaluation:
     """Of a family, the default master is scored."""
     if sheet and sheet.suffix.lower() != ".png":
         raise InputError(f"The output must be a .png, not {sheet}.")
+    target = Output(sheet, force, source.place.is_private()) if sheet else None
+    if target:
+        target.check()
     (family := source.families[0]).look()
     family.check_masters(font := family.survey())
     whole = [char for char, each in font.references.items() if all(d.contours for d in each)]
@@ -64,8 +69,8 @@ def evaluate(
     images = {c: [_render(d, frame) for d in (made[c].drawings[0], hidden[c])] for c in made}
     scores = {char: _score(made[char], hidden[char], *images[char]) for char in made}
     scores = dict(sorted(scores.items(), key=lambda item: -item[1].rmse))
-    if sheet:
-        source.place.write_beside(sheet, _sheet([images[char] for char in scores]))
+    if target:
+        target.write(_sheet([images[char] for char in scores]))
     mean = np.mean(list(map(astuple, scores.values())), axis=0).round(3).tolist()
     return Evaluation(region, len(font.references), Score(*mean), scores)
 

@@ -37,6 +37,10 @@ def styles() -> Path:
     return _private(_root() / "styles")
 
 
+def outputs() -> Path:
+    return _private(_root() / "outputs")
+
+
 def key(path: Path) -> str:
     """Stands for a path in a file name."""
     return hashlib.sha256(bytes(path)).hexdigest()[:16]

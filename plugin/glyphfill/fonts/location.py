@@ -107,16 +107,6 @@ class FontLocation:
     def is_private(self) -> bool:
         return not self.source.stat().st_mode & stat.S_IROTH
 
-    def write_beside(self, output: Path, data: bytes) -> None:
-        """Something that shows the font, and so is as private as the font."""
-        try:
-            output.touch(0o600 if self.is_private() else 0o666)
-            output.write_bytes(data)
-        except OSError as error:
-            raise InputError(
-                f"Cannot write {output}: {error.strerror}. Choose another output."
-            ) from error
-
     def unsettled(self) -> UnsettledError:
         return UnsettledError(
             f"Another program keeps changing {self.path}. Try again when that is done."
