@@ -13,6 +13,7 @@ from fontTools.misc.transform import Transform
 
 from glyphfill.contract.charsets import Region
 from glyphfill.contract.errors import InputError
+from glyphfill_daemon.characters.font_files import open_face
 from glyphfill_daemon.geometry.edge import Segments, bezier, reordered, wound_outward
 from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, Outline, area, as_cubics, resample
 
@@ -56,7 +57,7 @@ ContentSource = Region | FallbackContentFont  # where content glyphs come from
 
 @lru_cache(4)
 def _named(font: FallbackContentFont) -> freetype.Face:
-    return freetype.Face(font.path)
+    return open_face(Path(font.path))
 
 
 def _from_fallback(char: str, font: FallbackContentFont) -> Outline | None:
@@ -77,8 +78,8 @@ def _face(region: Region) -> freetype.Face:
         "manimgx-fonts-cjk"
     ).locate_file("manimgx_fonts_cjk/NotoSansCJK-VF.otf.ttc")
     try:
-        return freetype.Face(str(path), _FACES.index(region))
-    except freetype.FT_Exception as error:
+        return open_face(Path(str(path)), _FACES.index(region))
+    except (OSError, freetype.FT_Exception) as error:
         raise InputError(
             f"Cannot open the content font {path}. Point GLYPHFILL_CONTENT_FONT at the variable "
             "Noto Sans CJK collection or unset it, then run `glyphfill stop`."

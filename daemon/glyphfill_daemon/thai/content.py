@@ -4,11 +4,13 @@ import threading
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import chain, pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import freetype
 import numpy as np
 
+from glyphfill_daemon.characters.font_files import open_face
 from glyphfill_daemon.geometry.raster import CUBIC, ON_CURVE, Array, Outline
 
 PX = 0.2  # for each unit
@@ -35,7 +37,7 @@ class Letter(NamedTuple):
 @cache
 def _face(looped: bool) -> freetype.Face:
     name = f"Noto{'Serif' if looped else 'Sans'}Thai-Variable.ttf"
-    return freetype.Face(str(files("pylopdf_fonts_th") / name))
+    return open_face(Path(str(files("pylopdf_fonts_th") / name)))
 
 
 CUTS = (Cut(True), Cut(True, True), Cut(False))

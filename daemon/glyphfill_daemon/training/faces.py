@@ -9,6 +9,7 @@ import freetype
 
 from glyphfill.contract.charsets import SQUARE, Script, script_of
 from glyphfill.contract.errors import InputError
+from glyphfill_daemon.characters.font_files import open_face
 from glyphfill_daemon.geometry.raster import Outline, as_cubics
 from glyphfill_daemon.training.corpus import SLICES
 
@@ -25,7 +26,7 @@ class Face:
         files = sorted(path.iterdir()) if path.is_dir() else [path]
         self._faces = {
             chr(code): face
-            for face in (freetype.Face(str(file)) for file in files)
+            for face in map(open_face, files)
             for code, index in face.get_chars()
             if index
         }
@@ -62,7 +63,7 @@ def lineages(folder: Path, leave_out: frozenset[str] = frozenset()) -> list[Line
             continue
         try:
             face = Face(path)
-        except freetype.FT_Exception as error:
+        except (OSError, freetype.FT_Exception) as error:
             log.warning("Left out %s: %s", path, error)
             continue
         for script in SQUARE:

@@ -5,9 +5,9 @@ New files are staged beside the font and renamed into it, so it opens whole when
 
 import glob
 import os
+import secrets
 import shutil
 import stat
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from glyphfill.contract import home
 from glyphfill.contract.errors import FontError, GlyphfillError, InputError, UnsettledError
+from glyphfill.contract.renaming import rename, when_released
 
 
 @contextmanager
@@ -79,15 +80,19 @@ class FontLocation:
                 (shutil.copytree if self.source.is_dir() else shutil.copy2)(self.source, copy)
                 for each in (copy, *copy.rglob("*")):  # as private as the source, but writable
                     each.chmod(each.stat().st_mode | stat.S_IWUSR)
-                self.path = copy.rename(self.goal)
+                self.path = rename(copy, self.goal)
             elif any(map(_locked, (self.path, self.path / "glyphs"))):
                 raise PermissionError(0, "it is read-only")
 
     @contextmanager
     def staging(self) -> Iterator[Path]:
+        folder = self.goal.with_name(self._prefix + secrets.token_hex(4))
         try:
-            with tempfile.TemporaryDirectory("", self._prefix, self.goal.parent) as folder:
-                yield Path(folder)
+            # On Windows, a folder made with mode 0o700 gives its files an owner-only access list,
+            # which they would take into a shared font. There, chmod leaves the list alone.
+            folder.mkdir(0o711)
+            folder.chmod(0o700)
+            yield folder
         except OSError as error:
             if isinstance(error, FileNotFoundError) and self.goal.parent.exists():
                 raise self.unsettled() from error
@@ -97,6 +102,8 @@ class FontLocation:
                 f"Cannot write {self.goal}: {cause}. Nothing drawn was changed. Check that the "
                 "disk has room and that the font and its folder can be written, or use --output."
             ) from error
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)  # the next command sweeps what is left
 
     def replace(self, before: bytes, data: bytes) -> None:
         """Rewrite a font that is one file, if it still holds `before`."""
@@ -134,13 +141,19 @@ def swap(staged: Path, target: Path, before: bytes | None) -> bool:
     """Replace a file if it still holds `before`. Editors share no lock with us."""
     # A second name lets us put back a file that an editor opened between our look and the rename.
     old = staged.with_name(".replaced")
-    old.unlink(missing_ok=True)
-    with suppress(OSError):  # the file is new, or the disk has no links
-        old.hardlink_to(target)
-    if not holds(target, before):
+
+    def replace_if_unchanged() -> bool:
+        old.unlink(missing_ok=True)
+        with suppress(OSError):  # the file is new, or the disk has no links
+            old.hardlink_to(target)
+        if unchanged := holds(target, before):
+            staged.replace(target)
+        return unchanged
+
+    # Each try looks again, because whoever held the file may have been saving it.
+    if not when_released(replace_if_unchanged):
         return False
-    staged.replace(target)
     if old.exists() and not holds(old, before):
-        old.replace(target)
+        rename(old, target)
         return False
     return True
