@@ -11,8 +11,8 @@ from benchmarks import yardstick
 from benchmarks.common import FOUR, SOURCES, listed, mean, show
 from benchmarks.prepared import Prepared
 from glyphfill.state import drawing
-from glyphfill_daemon.check.evidence import Fault
 from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.pipeline.prepared import PreparedFont
 from glyphfill_daemon.references.cutting import Cutting
 from glyphfill_daemon.references.reference import Reference

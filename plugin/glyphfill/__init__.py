@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack, get_type_hints
 
 from glyphfill.contract.errors import DaemonError, FontError, GlyphfillError, InputError, LimitError
+from glyphfill.contract.options import FillOptions, spell_out
 from glyphfill.jobs.report import Filled, Progress, Report, Skipped
 
 __all__ = [
     "DaemonError",
+    "FillOptions",
     "Filled",
     "FontError",
     "GlyphfillError",
@@ -26,23 +28,13 @@ def fill(
     chars: Iterable[str] | None = None,
     *,
     charset: str | None = None,
-    references: Iterable[str] | None = None,
-    region: str | None = None,
-    outlines: str = "auto",
-    seed: int = 0,
-    steps: int | None = None,
-    resolution: int | None = None,
-    engine: str = "hfh",
-    content_font: str | Path | None = None,
-    colour: bool = False,
-    pictures: str | Path | None = None,
-    dry_run: bool = False,
     progress: Callable[[Progress], object] | None = None,
+    **options: Unpack[FillOptions],
 ) -> Report:
     """Fill missing glyphs of an open fontParts font, without saving it.
 
     With neither `chars` nor `charset`, fills the font's encoded glyphs that are still empty.
-    `references` limits the style to the glyphs of those characters.
+    The options are those of the command line: `glyphfill fill --help` explains each.
     An exception raised by `progress` cancels the job, and the glyphs made so far stay.
     """
     # Importing the package must not load gRPC: its errors and charsets are used without it.
@@ -61,21 +53,12 @@ def fill(
             f"Expected an open fontParts font, not {type(font).__name__}. "
             "Open one with fontParts.world.OpenFont(path)."
         )
-    request = Request.of(
-        None if chars is None else "".join(chars),
-        [] if charset is None else [charset],
-        references=None if references is None else "".join(references),
-        region=region,
-        seed=seed,
-        steps=steps,
-        resolution=resolution,
-        outlines=outlines,
-        engine=engine,
-        content_font=content_font,
-        dry_run=dry_run,
-    )
+    text = None if chars is None else "".join(chars)
+    request = Request.of(text, [] if charset is None else [charset], **options)
     store = OpenFont(EditorDispatcher(FontParts(font)), [Master("Regular")])
-    folder = None if pictures is None else Path(pictures).expanduser()
-    colours = Colours.needed(store, folder) if colour or folder else None
+    colours = Colours.asked_for(store, request.options)
     ledger = Ledger(Path(font.path) if font.path else None)
     return job.run(Family(store), ledger, request, progress, colours)
+
+
+spell_out(fill, get_type_hints(FillOptions))

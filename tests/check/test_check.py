@@ -13,8 +13,8 @@ from glyphfill.contract import home
 from glyphfill.contract.charsets import Region, charset
 from glyphfill.state import drawing
 from glyphfill.state.provenance import DOUBTFUL_COLOUR, KEY, MARK_COLOUR
-from glyphfill_daemon.check.evidence import Fault
 from glyphfill_daemon.compose.masters import Drawings
+from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.pipeline import engine
 from glyphfill_daemon.pipeline.attempt import DrawOptions, attempt
 from glyphfill_daemon.pipeline.model_set import models_in

@@ -160,7 +160,8 @@ def test_options_and_thai_marks_work_from_the_menu(editor, ufo):
     assert editor.glyph("ี") is None
     editor.select("")
     for typed, words in {
-        "thai --seed 3": "command line",
+        "thai --dry-run": "command line",
+        "thai --seed x": "whole number",
         "--colour thai": "before --colour",
         "thai --pictures": "needs a value",
         "清 —color": "no coloured reference" if editor.host == "robofont" else "in RoboFont",

@@ -8,7 +8,6 @@ from fontTools.misc.transform import Transform
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.geometry.raster import Outline, area, blur, shrink
 from glyphfill_daemon.outlines.metrics import Metrics, Spacing
@@ -125,7 +124,6 @@ def test_the_model_may_neither_join_strokes_nor_break_one():
 
 
 def test_proportional_references_lend_their_bearing():
-    contour = pb.Contour(coordinates=[0, 0, 700, 0, 700, 700], types=[0, 0, 0])
     uneven = [Spacing(advance, 40, 0, None) for advance in (600, 810, 920)]
-    assert Metrics.of(uneven).around([contour]).advance == 740
-    assert Metrics.of(uneven + uneven[2:] * 2).around([contour]).advance == 920
+    assert Metrics.of(uneven).advance_for(700) == 740
+    assert Metrics.of(uneven + uneven[2:] * 2).advance_for(700) == 920

@@ -19,10 +19,10 @@ from demo.cutting import cut
 from glyphfill.contract import home
 from glyphfill.contract.charsets import Script, charset, is_square
 from glyphfill.contract.errors import GlyphfillError
-from glyphfill_daemon.check.evidence import Fault
 from glyphfill_daemon.check.reader import Reader
 from glyphfill_daemon.models.ccfont import CCFont
 from glyphfill_daemon.models.denoiser import Sampling
+from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.models.hardware import best_device, in_memory
 from glyphfill_daemon.models.sampler import Sampler
 from glyphfill_daemon.models.schedule import scheduler

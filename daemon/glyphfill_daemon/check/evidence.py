@@ -1,7 +1,5 @@
 """What the proofreader sees: a glyph, and how the content glyph's strokes fared when laid on it."""
 
-from enum import IntEnum
-
 import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -19,18 +17,8 @@ from glyphfill_daemon.geometry.raster import (
 )
 from glyphfill_daemon.references.registration import Registration
 
-PLANES = 9
 CELLS = 16  # along each side of the proofreader's map
 ABSENT = -30.0  # in log odds
-
-
-class Fault(IntEnum):
-    MISSING = 0
-    EXTRA = 1
-    BROKEN = 2
-    JOINED = 3
-    CLOGGED = 4
-    MISDRAWN = 5  # another stroke in its place, or one of the wrong length: 未 for 末
 
 
 def evidence(image: Array, found: Registration) -> Array:

@@ -8,8 +8,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.characters.parts import Part
-from glyphfill_daemon.check.evidence import ABSENT, Fault
+from glyphfill_daemon.check.evidence import ABSENT
 from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.models.faults import Fault
 
 # In log odds, and chosen on corpus faces.
 LIMIT = 0.0

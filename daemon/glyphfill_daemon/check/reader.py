@@ -7,8 +7,9 @@ import numpy as np
 import torch
 from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.check.evidence import ABSENT, CELLS, Fault, evidence
+from glyphfill_daemon.check.evidence import ABSENT, CELLS, evidence
 from glyphfill_daemon.geometry.raster import CANVAS_PX, Array
+from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.models.loading import load_model
 from glyphfill_daemon.models.proofreader import Proofreader
 from glyphfill_daemon.references.registration import Registration

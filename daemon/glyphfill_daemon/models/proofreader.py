@@ -5,7 +5,7 @@ from diffusers.configuration_utils import ConfigMixin, register_to_config
 from diffusers.models.modeling_utils import ModelMixin
 from torch import Tensor, nn
 
-from glyphfill_daemon.check.evidence import PLANES, Fault
+from glyphfill_daemon.models.faults import PLANES, Fault
 from glyphfill_daemon.models.hfh import FORMAT
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from statistics import median, median_low, mode
 from typing import NamedTuple
 
-from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.characters.content import UNITS_PER_PX
 from glyphfill_daemon.references.frame import Frame
 
@@ -20,12 +19,6 @@ class Spacing(NamedTuple):
     right_bearing: float
     vertical_advance: float
     vertical_origin: float | None
-
-    @classmethod
-    def of(cls, drawing: pb.Drawing) -> "Spacing":
-        origin = drawing.vertical_origin if drawing.HasField("vertical_origin") else None
-        bearing = drawing.advance - _right(drawing.contours)
-        return cls(drawing.advance, bearing, drawing.vertical_advance, origin)
 
 
 @dataclass(frozen=True)
@@ -57,20 +50,11 @@ class Metrics:
             self, advance=advance, shift=round((advance - self.advance) / 2 + _off_centre(frame))
         )
 
-    def around(self, contours: list[pb.Contour]) -> pb.Drawing:
-        fitted = max(round(_right(contours) + self.right_bearing), 0)
-        return pb.Drawing(
-            contours=contours,
-            advance=fitted if self.advance is None else self.advance,
-            vertical_advance=self.vertical_advance,
-            vertical_origin=self.vertical_origin,
-        )
+    def advance_for(self, right: float) -> float:
+        """Of a glyph whose points reach that far to the right."""
+        return max(round(right + self.right_bearing), 0) if self.advance is None else self.advance
 
 
 def _off_centre(frame: Frame) -> float:
     """How far left of a Han glyph the content font's Hangul lies, in the font's units."""
     return (1 - _HANGUL) * 500 / UNITS_PER_PX / frame.to_canvas.xx
-
-
-def _right(contours: Sequence[pb.Contour]) -> float:
-    return max(max(contour.coordinates[::2]) for contour in contours)

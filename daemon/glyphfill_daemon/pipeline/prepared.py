@@ -11,13 +11,14 @@ from torch import Tensor
 from glyphfill.contract.charsets import Region
 from glyphfill_daemon.characters.content import REGULAR, ContentSource
 from glyphfill_daemon.characters.parts import Part
-from glyphfill_daemon.check.evidence import ABSENT, Fault
+from glyphfill_daemon.check.evidence import ABSENT
 from glyphfill_daemon.check.judge import Judge, Verdict
 from glyphfill_daemon.check.look_alikes import mistaken
 from glyphfill_daemon.compose.completion import Twins
 from glyphfill_daemon.compose.masters import Drawings, Master
 from glyphfill_daemon.compose.style import Style
 from glyphfill_daemon.geometry.raster import Array, shrink
+from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.outlines.anchors import Anchoring
 from glyphfill_daemon.pipeline.model_set import Models
 from glyphfill_daemon.references.frame import Frame

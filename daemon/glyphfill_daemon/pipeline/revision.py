@@ -1,16 +1,16 @@
 """Follow the designer's edits: find the parts that changed, and the glyphs that they improve."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.characters.components import within
 from glyphfill_daemon.characters.parts import Part
-from glyphfill_daemon.check.evidence import Fault
 from glyphfill_daemon.compose.plan import Step
 from glyphfill_daemon.geometry.raster import transform
+from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.outlines.glyph import DOUBTFUL_BELOW, Glyph
 from glyphfill_daemon.pipeline.attempt import DrawOptions
 from glyphfill_daemon.pipeline.prepared import PreparedFont
@@ -18,9 +18,25 @@ from glyphfill_daemon.pipeline.prepared import PreparedFont
 _GAIN = 0.03  # in a plan's cost per point. Less is a swap of one good drawing for another.
 
 
-def _touched(prepared: PreparedFont, change: pb.Change) -> list[Part]:
+class Change(NamedTuple):
+    """An edit to a reference, in one master."""
+
+    char: str
+    master: int
+    coordinates: Sequence[float]  # x and y of each edited point. With none, the reference is new.
+
+
+class Earlier(NamedTuple):
+    """A glyph that was generated before."""
+
+    char: str
+    sources: Sequence[str]  # the references that gave it ink
+    doubtful: bool
+
+
+def _touched(prepared: PreparedFont, change: Change) -> list[Part]:
     """The parts of a reference that have an edited stroke."""
-    reference = prepared.style.references.get(chr(change.code_point))
+    reference = prepared.style.references.get(change.char)
     if reference is None or not change.coordinates:
         return []
     points = transform(
@@ -35,7 +51,7 @@ def _is_component(part: Part, whole: Part) -> bool:
     return bool(part.name and (len(part.members) > 1 or part.counters or part in whole.children))
 
 
-def corrected(prepared: PreparedFont, changes: Iterable[pb.Change]) -> list[Part]:
+def corrected(prepared: PreparedFont, changes: Iterable[Change]) -> list[Part]:
     """The components to prefer. One that lacks a stroke was saved half drawn."""
     found = []
     for part in (part for change in changes for part in _touched(prepared, change)):
@@ -48,17 +64,17 @@ def corrected(prepared: PreparedFont, changes: Iterable[pb.Change]) -> list[Part
 
 class ReferenceEdits:
     def __init__(
-        self, prepared: PreparedFont, options: DrawOptions, changes: Sequence[pb.Change]
+        self, prepared: PreparedFont, options: DrawOptions, changes: Sequence[Change]
     ) -> None:
         self.prepared, self.options, known = prepared, options, prepared.style.references
-        self.chars = {chr(change.code_point) for change in changes} & known.keys()
-        new = {chr(change.code_point) for change in changes if not change.coordinates} & self.chars
+        self.chars = {change.char for change in changes} & known.keys()
+        new = {change.char for change in changes if not change.coordinates} & self.chars
         self.added = {part for char in new for part in known[char].parts.walk()}
         self.edited = {part for change in changes for part in _touched(prepared, change)}
 
-    def concerning(self, glyphs: Sequence[pb.Earlier]) -> list[str]:
+    def concerning(self, glyphs: Sequence[Earlier]) -> list[str]:
         """Those with ink from a changed reference or with a changed component, likeliest first."""
-        references, codes = self.prepared.style.references, set(map(ord, self.chars))
+        references = self.prepared.style.references
         sizes = {
             part.name: part.length
             for part in self.added | self.edited
@@ -66,15 +82,15 @@ class ReferenceEdits:
         }
         shares = {}
         for glyph in glyphs:
-            char = chr(glyph.code_point)
+            char = glyph.char
             share = sum(sizes.get(name, 0) for name in within(char))
-            shares[char] = share + len(codes.intersection(glyph.sources))
+            shares[char] = share + len(self.chars.intersection(glyph.sources))
         return sorted(filter(shares.get, shares), key=lambda char: -shares[char])
 
     def revise(
         self,
         draw: Callable[[list[str]], list[Glyph]],
-        earlier: Mapping[str, pb.Earlier],
+        earlier: Mapping[str, Earlier],
         chars: list[str],
     ) -> list[Glyph]:
         """A glyph that should stay as it is comes back empty."""

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -20,7 +20,7 @@ from glyphfill_daemon.pipeline import engine
 from glyphfill_daemon.pipeline.attempt import DrawOptions
 from glyphfill_daemon.pipeline.model_set import Models
 from glyphfill_daemon.pipeline.prepared import PreparedFont, measure
-from glyphfill_daemon.pipeline.revision import ReferenceEdits, corrected
+from glyphfill_daemon.pipeline.revision import Change, Earlier, ReferenceEdits, corrected
 from glyphfill_daemon.service.intake import ReceivedJob
 from glyphfill_daemon.service.preparing import PreparedFontCache, Purpose
 from glyphfill_daemon.service.results import progress, result, skip
@@ -108,14 +108,14 @@ class Filling:
 
         how = job.seed, Sampling(steps=job.steps), self.order.outlines
         options = DrawOptions(
-            *how, corrected(prepared, job.corrections), self.size_px, self.order.engine
+            *how, corrected(prepared, _changes(job.corrections)), self.size_px, self.order.engine
         )
         metrics = [Metrics.of(spacings) for spacings in references.spacings]
         if script is Script.HANGUL and teacher is not script:
             metrics = list(map(Metrics.for_hangul, metrics, prepared.frames))
         begun = [char for char in chars if 0 < len(references.drawn(char)) < len(prepared.masters)]
         draw = partial(_draw, prepared, [each.only(begun) for each in references.masters], options)
-        news = ReferenceEdits(prepared, options, job.news)
+        news = ReferenceEdits(prepared, options, _changes(job.news))
         concerned = news.concerning([earlier[char] for char in chars if char in earlier])
         unconcerned = sorted(earlier.keys() & set(chars) - set(concerned))
         yield from (skip(char, _NO_BETTER) for char in unconcerned)
@@ -157,8 +157,13 @@ class Filling:
             yield 1
 
 
-def _earlier(job: pb.Job) -> dict[str, pb.Earlier]:
-    return {chr(each.code_point): each for each in job.earlier}
+def _earlier(job: pb.Job) -> dict[str, Earlier]:
+    glyphs = (Earlier(chr(e.code_point), [*map(chr, e.sources)], e.doubtful) for e in job.earlier)
+    return {glyph.char: glyph for glyph in glyphs}
+
+
+def _changes(changes: Iterable[pb.Change]) -> list[Change]:
+    return [Change(chr(each.code_point), each.master, list(each.coordinates)) for each in changes]
 
 
 def _draw(

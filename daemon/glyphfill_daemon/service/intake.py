@@ -11,7 +11,7 @@ import numpy as np
 from glyphfill.contract import limits
 from glyphfill.contract.charsets import Region, Script, region_named, script_of
 from glyphfill.contract.errors import InputError
-from glyphfill.contract.options import Engine, Outlines, check_resolution
+from glyphfill.contract.options import OPTIONS, Engine, FillOptions, Outlines, checked
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.content import FallbackContentFont
@@ -37,7 +37,7 @@ class References:
                 master.outlines[char] = shape
                 master.anchors[char] = {a.name: np.array([a.x, a.y]) for a in drawing.anchors}
                 master.advances[char] = drawing.advance
-                self.spacings[number].append(Spacing.of(drawing))
+                self.spacings[number].append(_spacing(drawing))
         first, *others = shapes
         if len(self.drawn(char)) == len(shapes) and all(interpolates(first, o) for o in others):
             self.usable[char] = self._digest(char)
@@ -61,7 +61,10 @@ class References:
 
 @dataclass(frozen=True)
 class ReceivedJob:
+    """A request that has passed every check."""
+
     job: pb.Job
+    options: FillOptions  # with their defaults
     wanted: list[str]
     region: Region | None
     outlines: Outlines
@@ -77,15 +80,15 @@ def receive(requests: Iterator[pb.FillRequest]) -> ReceivedJob:
         raise InputError("The first message of a fill must be its job.")
     job = first.job
     limits.check_characters(len(job.code_points))
-    limits.check(job.steps, limits.STEPS, "steps", "Ask for fewer.")
-    check_resolution(job.resolution or None)
+    sent = {field.name: value for field, value in job.ListFields() if field.name in OPTIONS}
+    options = checked(sent)
     if not 0 <= job.seconds <= 60 * limits.MINUTES:
         raise InputError(f"Learning may take from 0 to {limits.MINUTES:,} minutes.")
     wanted = list(dict.fromkeys(map(_char, job.code_points)))
     region = region_named(job.region) if job.region else None
-    outlines = Outlines.named(job.outlines or Outlines.AUTO)
-    engine, coloured = Engine.named(job.engine or Engine.HFH), []
+    outlines, engine = Outlines(options["outlines"]), Engine(options["engine"])
     content_font = FallbackContentFont.at(job.content_font) if job.content_font else None
+    coloured = []
 
     references: dict[Script, References] = {}
     masters = points = 0
@@ -128,7 +131,9 @@ def receive(requests: Iterator[pb.FillRequest]) -> ReceivedJob:
                 "contours, points and start points in all of them."
             )
         outlines = Outlines.STROKES
-    return ReceivedJob(job, wanted, region, outlines, references, engine, content_font, coloured)
+    return ReceivedJob(
+        job, options, wanted, region, outlines, references, engine, content_font, coloured
+    )
 
 
 def _char(code: int) -> str:
@@ -155,6 +160,12 @@ def outline_of(drawing: pb.Drawing, name: str) -> Outline:
             raise InputError(f"A contour of {name} is not made of lines and cubic curves.")
     tags = np.where(handles, CUBIC, ON_CURVE).astype(np.uint8)
     return Outline(points.reshape(-1, 2), tags, np.cumsum(sizes, dtype=int) - 1)
+
+
+def _spacing(drawing: pb.Drawing) -> Spacing:
+    origin = drawing.vertical_origin if drawing.HasField("vertical_origin") else None
+    right = max(max(contour.coordinates[::2]) for contour in drawing.contours)
+    return Spacing(drawing.advance, drawing.advance - right, drawing.vertical_advance, origin)
 
 
 def _has_ink(shape: Outline) -> bool:

@@ -40,9 +40,14 @@ def result(glyph: Glyph, metrics: list[Metrics]) -> pb.FillEvent:
 def _drawing(drawn: Drawn | None, metrics: Metrics) -> pb.Drawing:
     if drawn is None:
         return pb.Drawing()
-    drawing = metrics.around([contour(points, metrics.shift) for points in drawn.contours])
-    if drawn.advance is not None:
-        drawing.advance = drawn.advance
+    contours = [contour(points, metrics.shift) for points in drawn.contours]
+    right = max(max(each.coordinates[::2]) for each in contours)
+    drawing = pb.Drawing(
+        contours=contours,
+        advance=metrics.advance_for(right) if drawn.advance is None else drawn.advance,
+        vertical_advance=metrics.vertical_advance,
+        vertical_origin=metrics.vertical_origin,
+    )
     for name, (x, y) in drawn.anchors.items():
         drawing.anchors.add(name=name, x=x + metrics.shift, y=y)
     return drawing

@@ -104,7 +104,7 @@ class WorkerPool:
         if not chars:
             return
         ready: SimpleQueue[_Helper] = SimpleQueue()
-        packed = pickle.dumps(work, protocol=5)  # an older one copies every array, at both ends
+        packed = pickle.dumps(work, protocol=5)  # an older one copies every array as it packs
         for helper in helpers:
             threading.Thread(target=helper.brief, args=(work, packed, ready), daemon=True).start()
         del packed

@@ -9,8 +9,9 @@ import numpy as np
 from glyphfill.contract.charsets import Region
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.parts import tree
-from glyphfill_daemon.check.evidence import CELLS, Fault, evidence
+from glyphfill_daemon.check.evidence import CELLS, evidence
 from glyphfill_daemon.geometry.raster import Array, Outline, blur
+from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.references.registration import register

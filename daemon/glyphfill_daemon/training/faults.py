@@ -7,8 +7,8 @@ from random import Random
 import cv2
 import numpy as np
 
-from glyphfill_daemon.check.evidence import Fault
 from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, blur, edge_points
+from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.references.reference import Reference
 
 _TRIES = 12

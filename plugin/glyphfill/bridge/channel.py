@@ -10,12 +10,14 @@ _CALL_WAIT_S = 0.01
 
 
 class Cancelled(Exception):
-    pass
+    """The designer chose Cancel."""
 
 
 class BridgeChannel:
+    """Commands and answers from the editor, and calls and notices for it."""
+
     def __init__(self) -> None:
-        self.news = threading.Condition()
+        self.changed = threading.Condition()
         self.commands: deque[dict[str, Any]] = deque()
         self.answers: list[Any] = []
         self.asked: list[Any] | None = None
@@ -24,7 +26,7 @@ class BridgeChannel:
         self.working = self.watching = self.cancelled = self.saved = False
 
     def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
-        with self.news:
+        with self.changed:
             for command in message.get("commands", []):
                 if command["name"] == "cancel":
                     self.commands.clear()
@@ -32,9 +34,9 @@ class BridgeChannel:
                 else:
                     self.commands.append(command)
             self.answers += [message["answer"]] if "answer" in message else []
-            self.news.notify_all()
+            self.changed.notify_all()
             if "answer" in message:  # the next call usually follows at once
-                self.news.wait_for(lambda: self.asked, _CALL_WAIT_S)
+                self.changed.wait_for(lambda: self.asked, _CALL_WAIT_S)
             reply = {
                 "call": self.asked,
                 "notices": self.notices,
@@ -47,29 +49,30 @@ class BridgeChannel:
 
     def call(self, method: str, *arguments: Any) -> Any:
         """Have the editor's main thread do something to the font."""
-        if method == "read":
+        # Only a read may be given up. A write must be followed by the rest of its batch.
+        if (arguments[1] if method == "in_layer" else method) == "read":
             self.check()
-        with self.news:
+        with self.changed:
             self.asked = [method, *arguments]
-            self.news.notify_all()
-            self.news.wait_for(lambda: self.answers)
+            self.changed.notify_all()
+            self.changed.wait_for(lambda: self.answers)
             return self.answers.pop()
 
     def check(self) -> None:
         if self.cancelled:
             raise Cancelled
 
-    def ring(self) -> None:
-        with self.news:
+    def note_save(self) -> None:
+        with self.changed:
             self.saved = True
-            self.news.notify_all()
+            self.changed.notify_all()
 
     def next_command(self) -> dict[str, Any]:
         """The designer's go before the watch's."""
-        with self.news:
+        with self.changed:
             self.status = None
             self.working = self.cancelled = False
-            self.news.wait_for(lambda: self.commands or self.saved)
+            self.changed.wait_for(lambda: self.commands or self.saved)
             self.working = True
             if self.commands:
                 return self.commands.popleft()
@@ -77,7 +80,7 @@ class BridgeChannel:
             return {"name": "saved"}
 
     def notify(self, kind: str, text: str) -> None:
-        with self.news:
+        with self.changed:
             self.status = None
             self.notices.append((kind, text))
 

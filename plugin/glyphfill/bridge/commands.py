@@ -2,11 +2,10 @@
 
 import time
 from contextlib import ExitStack, nullcontext
-from functools import partial
 
 from glyphfill.bridge.channel import BridgeChannel, Cancelled
 from glyphfill.bridge.opened import Opened
-from glyphfill.bridge.typed import Typed
+from glyphfill.bridge.typed import request_from
 from glyphfill.colour.colours import Colours
 from glyphfill.commands import review
 from glyphfill.commands.watch.rounds import Rounds
@@ -16,7 +15,7 @@ from glyphfill.contract.errors import InputError
 from glyphfill.fonts.family import Family
 from glyphfill.fonts.open_font import OpenFont
 from glyphfill.jobs import job, summary
-from glyphfill.jobs.report import Progress
+from glyphfill.jobs.report import Progress, Report
 from glyphfill.jobs.request import Request
 from glyphfill.state.ledger import Ledger
 
@@ -26,77 +25,92 @@ class _Yield(Exception):
 
 
 class Commands:
-    def __init__(self, line: BridgeChannel) -> None:
-        self.line, self.watch = line, ExitStack()
+    """The open font, its watch if one is on, and the menu's commands. Each returns what to say."""
+
+    def __init__(self, channel: BridgeChannel) -> None:
+        self.channel, self.watch = channel, ExitStack()
         self.opened: Opened | None = None
         self.rounds: Rounds | None = None
 
     def run(self, name: str, text: str = "") -> None:
         if name == "unwatch":
             self._unwatch()
-        elif name == "saved":
+            return
+        if name == "saved":
             self._round()
-        else:
-            self.line.status = "Reading the font"
-            opened = self._open()
-            if name in ("fill", "watch"):
-                self._do(name, Typed.of(text, opened.home))
-            else:
-                self._do(name, Typed(Request.of(text, editing=True)))
+            return
+        self.channel.status = "Reading the font"
+        home = self._open().home
+        if name in ("fill", "watch"):
+            request = request_from(text, home)
+        else:  # the text is the selected characters
+            request = Request.of(text, editing=True)
+        command = {
+            "fill": self._fill,
+            "vary": self._vary,
+            "accept": self._accept,
+            "remove": self._remove,
+            "watch": self._watch,
+        }[name]
+        self.channel.notify("tell", command(request))
 
     def _open(self) -> Opened:
-        opened = Opened.of(self.line.call("describe"))
+        opened = Opened.of(self.channel.call("describe"))
         if opened != self.opened:
             self._unwatch()
             if opened.paths or (self.opened and self.opened.paths):
-                self.line.call("choose", opened.paths)
-            self.font = OpenFont(self.line.call, opened.masters, opened.sparse)
+                self.channel.call("choose", opened.paths)
+            self.font = OpenFont(self.channel.call, opened.masters, opened.sparse)
             self.family = Family(self.font)
             self.ledger, self.opened = Ledger(opened.home, opened.family), opened
         return opened
 
-    def _do(self, name: str, typed: Typed) -> None:
-        family, ledger, request, began = self.family, self.ledger, typed.request, time.monotonic()
-        colours = Colours.needed(self.font, typed.pictures) if typed.colour else None
-        match name:
-            case "fill" | "vary":
-                draw = partial(job.run, colours=colours) if name == "fill" else review.vary
-                report = draw(family, ledger, request, self.line.advance)
-                for watcher in self.rounds.watchers if self.rounds else ():
-                    watcher.mind_writes(report.filled)
-                text = summary.of_fill(report, "", time.monotonic() - began, command_line=False)
-            case "accept":
-                accepted = review.accept(family, request.wanted or [], Colours.of(self.font))
-                text = summary.of_review("Accepted", accepted)
-            case "remove":
-                removed = review.remove(family, ledger, request.wanted or [], Colours.of(self.font))
-                text = summary.of_review("Removed", removed)
-            case _:
-                self._watch(Watcher(family, ledger, request, on_disk=False, colours=colours))
-                text = (
-                    "Watching: each time you save, glyphs are filled and follow your corrections."
-                )
-        self.line.notify("tell", text)
+    def _fill(self, request: Request) -> str:
+        began, colours = time.monotonic(), Colours.asked_for(self.font, request.options)
+        report = job.run(self.family, self.ledger, request, self.channel.advance, colours)
+        return self._after_drawing(report, began)
 
-    def _watch(self, watcher: Watcher) -> None:
+    def _vary(self, request: Request) -> str:
+        began = time.monotonic()
+        report = review.vary(self.family, self.ledger, request, self.channel.advance)
+        return self._after_drawing(report, began)
+
+    def _after_drawing(self, report: Report, began: float) -> str:
+        for watcher in self.rounds.watchers if self.rounds else ():
+            watcher.mind_writes(report.filled)
+        return summary.of_fill(report, "", time.monotonic() - began, command_line=False)
+
+    def _accept(self, request: Request) -> str:
+        accepted = review.accept(self.family, request.wanted or [], Colours.of(self.font))
+        return summary.of_review("Accepted", accepted)
+
+    def _remove(self, request: Request) -> str:
+        chars = request.wanted or []
+        removed = review.remove(self.family, self.ledger, chars, Colours.of(self.font))
+        return summary.of_review("Removed", removed)
+
+    def _watch(self, request: Request) -> str:
+        colours = Colours.asked_for(self.font, request.options)
         if not self.opened or not self.opened.files:
             raise InputError("Save the font first. Watch looks at it each time that you save.")
+        watcher = Watcher(self.family, self.ledger, request, on_disk=False, colours=colours)
         self.watch.close()
         self.rounds = Rounds(
             [watcher],
-            self.watch.enter_context(Saves(self.opened.files, self.line.ring)),
+            self.watch.enter_context(Saves(self.opened.files, self.channel.note_save)),
             lambda: nullcontext(self._advance),
-            lambda outcome: self.line.notify("tell", summary.of_round(outcome)),
-            lambda error: self.line.notify("alert", str(error)),
+            lambda outcome: self.channel.notify("tell", summary.of_round(outcome)),
+            lambda error: self.channel.notify("alert", str(error)),
         )
-        self.line.watching = True
-        self.line.ring()
+        self.channel.watching = True
+        self.channel.note_save()
+        return "Watching: each time you save, glyphs are filled and follow your corrections."
 
     def _unwatch(self) -> None:
         if self.rounds:
             self.watch.close()
-            self.rounds, self.line.watching = None, False
-            self.line.notify("tell", "No longer watching.")
+            self.rounds, self.channel.watching = None, False
+            self.channel.notify("tell", "No longer watching.")
 
     def _round(self) -> None:
         if self.rounds:
@@ -105,12 +119,12 @@ class Commands:
             if self.rounds:
                 self.rounds.run()
         except _Yield:
-            self.line.ring()
+            self.channel.note_save()
         except Cancelled:
             self._unwatch()
             raise
 
     def _advance(self, now: Progress) -> None:
-        self.line.advance(now)
-        if self.line.commands and now.stage == "drawing":
+        self.channel.advance(now)
+        if self.channel.commands and now.stage == "drawing":
             raise _Yield

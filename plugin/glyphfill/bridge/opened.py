@@ -12,6 +12,8 @@ from glyphfill.fonts.store import Master
 
 @dataclass(frozen=True)
 class Opened:
+    """The font that an editor has open: its masters, and where it is saved."""
+
     masters: list[Master]
     home: Path | None  # what the command line would be given for this font
     paths: list[str] = field(default_factory=list)  # of the masters, as the editor spells them

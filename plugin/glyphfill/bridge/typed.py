@@ -1,44 +1,44 @@
 """What the designer types in an editor: characters, sets or nothing, and then options."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from glyphfill.contract.errors import InputError
+from glyphfill.contract.options import OPTIONS, flags
 from glyphfill.jobs.request import Request
 
-_OPTIONS = ("region", "engine", "outlines", "content-font", "colour", "pictures")
+# Each option's name, by its flags without their hyphens.
+_NAMES = {flag[2:]: name for name in OPTIONS for flag in flags(name)}
 # macOS makes a dash of two hyphens. Any other dash may be part of some pasted prose.
-_OPTION = re.compile(rf"(?:^|\s)(?:--(?=[a-z])|[–—](?=color|{'|'.join(_OPTIONS)}))")
+_OPTION = re.compile(rf"(?:^|\s)(?:--(?=[a-z])|[–—](?=(?:{'|'.join(_NAMES)})\b))")
 
 
-@dataclass(frozen=True)
-class Typed:
-    request: Request
-    colour: bool = False
-    pictures: Path | None = None
+def request_from(text: str, font: Path | None) -> Request:
+    """An editor has no working folder that its user knows, so paths start at the font's."""
+    text, *typed = _OPTION.split(text)
+    options = dict(_option(each, font.parent if font else Path.home()) for each in typed)
+    sets = [name for name in text.split(",") if name.strip()] if text.isascii() else []
+    return Request.of(None if text.isascii() else text, sets, editing=True, **options)
 
-    @classmethod
-    def of(cls, text: str, font: Path | None) -> "Typed":
-        """An editor has no working folder that its user knows, so paths start at the font's."""
-        text, *options = _OPTION.split(text)
-        chosen: dict[str, Any] = {}
-        for option in options:
-            name, value = re.split(r"[\s=]+|$", option.strip(), maxsplit=1)
-            name, value = name.replace("color", "colour"), value.strip("\"'")
-            if name not in _OPTIONS:
-                known = ", ".join(f"--{each}" for each in _OPTIONS)
-                raise InputError(f"Only {known} work here. For --{name}, use the command line.")
-            if name == "colour" and value:
-                raise InputError(f"Put {value} before --colour, which takes no value.")
-            if name != "colour" and not value:
-                raise InputError(f"--{name} needs a value after it.")
-            if name in ("content-font", "pictures"):
-                value = (font.parent if font else Path.home()) / Path(value).expanduser()
-            chosen[name.replace("-", "_")] = value
-        pictures = chosen.pop("pictures", None)
-        colour = chosen.pop("colour", pictures) is not None
-        sets = [name for name in text.split(",") if name.strip()] if text.isascii() else []
-        request = Request.of(None if text.isascii() else text, sets, editing=True, **chosen)
-        return cls(request, colour, pictures)
+
+def _option(typed: str, folder: Path) -> tuple[str, Any]:
+    flag, value = re.split(r"[\s=]+|$", typed.strip(), maxsplit=1)
+    name, value = _NAMES.get(flag), value.strip("\"'")
+    if name is None or not OPTIONS[name].in_editors:
+        known = ", ".join(flags(each)[0] for each in OPTIONS if OPTIONS[each].in_editors)
+        raise InputError(f"Only {known} work here. For --{flag}, use the command line.")
+    kind = OPTIONS[name].kind
+    if kind is bool:
+        if value:
+            raise InputError(f"Put {value} before --{flag}, which takes no value.")
+        return name, True
+    if not value:
+        raise InputError(f"--{flag} needs a value after it.")
+    if kind is Path:
+        return name, folder / Path(value).expanduser()
+    try:
+        return name, kind(value)
+    except ValueError:
+        number = "a whole number" if kind is int else "a number"
+        raise InputError(f"--{flag} needs {number} after it, and not {value}.") from None

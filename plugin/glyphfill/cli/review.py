@@ -3,14 +3,7 @@
 import json
 from dataclasses import asdict
 
-from glyphfill.cli.arguments import (
-    Chars,
-    CharsFile,
-    Font,
-    Json,
-    named_text,
-    say_waiting,
-)
+from glyphfill.cli.arguments import Chars, CharsFile, Font, Json, named_text, say_waiting
 from glyphfill.colour.colours import Colours
 from glyphfill.commands import review
 from glyphfill.fonts.opening import Source

@@ -6,14 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from glyphfill.cli.arguments import (
-    Chars,
-    Charset,
-    CharsFile,
-    Font,
-    Json,
-    named_text,
-)
+from glyphfill.cli.arguments import Chars, Charset, CharsFile, Font, Json, named_text
 from glyphfill.fonts.opening import Source
 from glyphfill.jobs import summary
 from glyphfill.jobs.wanted import characters
@@ -30,10 +23,8 @@ def suggest(
     """Name the characters to draw next: those that cover most of what is still missing."""
     from glyphfill.commands.suggest import suggest
 
-    wanted, family = (
-        characters(named_text(chars, chars_file), charset or []),
-        Source(font).families[0],
-    )
+    wanted = characters(named_text(chars, chars_file), charset or [])
+    family = Source(font).families[0]
     family.look()
     found = suggest(family.survey(), wanted, count)
     print(json.dumps(asdict(found)) if as_json else summary.of_suggestions(found))

@@ -7,8 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from glyphfill.cli.arguments import Engine
-from glyphfill.jobs.request import Request
+from glyphfill.contract.options import OPTIONS, Engine
 
 
 def fetch_corpus(folder: Annotated[Path, Argument(help="Where the fonts go.")]) -> None:
@@ -27,7 +26,7 @@ def train(
     preset: Annotated[
         str, Option(help="tiny, small (a CPU), base (a GPU), paper, latent or check.")
     ] = "small",
-    engine: Engine = "hfh",
+    engine: Annotated[str, Option(help=OPTIONS["engine"].help)] = "hfh",
     stage: Annotated[
         str, Option(help="base, student, enlarger, enlarger-student, painter, or all in turn.")
     ] = "base",
@@ -44,7 +43,7 @@ def train(
     from glyphfill_daemon.training import run
     from glyphfill_daemon.training.presets import preset_named
 
-    recipe = preset_named(preset, Request.of(engine=engine).engine)
+    recipe = preset_named(preset, Engine.named(engine))
     recipe = replace(recipe, turns=turns or recipe.turns)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     course = run.Course(recipe, stage, steps, minutes, save_every, start_from)

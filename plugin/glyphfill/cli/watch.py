@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from typer import Option
 
@@ -14,23 +14,14 @@ from glyphfill.cli.arguments import (
     Chars,
     Charset,
     CharsFile,
-    Colour,
-    ContentFont,
-    DryRun,
-    Engine,
     Font,
-    Outlines,
-    Pictures,
-    References,
-    Region,
-    Resolution,
-    Seed,
-    Steps,
     named_text,
     say,
     say_waiting,
+    with_options,
 )
 from glyphfill.colour.colours import Colours
+from glyphfill.contract.options import FillOptions
 from glyphfill.fonts.opening import Source
 from glyphfill.jobs import summary
 from glyphfill.jobs.report import Progress, Round
@@ -39,47 +30,26 @@ from glyphfill.jobs.summary import progress_bar
 from glyphfill.state.ledger import Ledger
 
 
+@with_options()
 def watch(
     font: Font,
     chars: Chars = None,
     chars_file: CharsFile = None,
     charset: Charset = None,
     output: Annotated[Path | None, Option(help="Make a new copy, and watch that.")] = None,
-    references: References = None,
-    region: Region = None,
-    outlines: Outlines = "auto",
-    seed: Seed = 0,
-    steps: Steps = None,
-    resolution: Resolution = None,
-    engine: Engine = "hfh",
-    content_font: ContentFont = None,
-    colour: Colour = False,
-    pictures: Pictures = None,
-    dry_run: DryRun = False,
     as_json: Annotated[bool, Option("--json", help="Print a line of JSON for each round.")] = False,
+    **options: Unpack[FillOptions],
 ) -> None:
     """Fill, and after each save fill again and spread your corrections. Ctrl-C ends it."""
     from glyphfill.commands.watch.rounds import Rounds
     from glyphfill.commands.watch.saves import Saves
     from glyphfill.commands.watch.watcher import Watcher
 
-    request = Request.of(
-        named_text(chars, chars_file),
-        charset or [],
-        references=references,
-        region=region,
-        seed=seed,
-        steps=steps,
-        resolution=resolution,
-        engine=engine,
-        content_font=content_font,
-        outlines=outlines,
-        dry_run=dry_run,
-        editing=True,
-    )
+    request = Request.of(named_text(chars, chars_file), charset or [], editing=True, **options)
+    dry_run = request.dry_run
     source = Source.in_place(font, None if dry_run else output)
     ledgers = [Ledger(None) for _ in source.ledgers] if dry_run else source.ledgers
-    colours = Colours.needed(source, pictures) if colour or pictures else None
+    colours = Colours.asked_for(source, request.options)
     families = zip(source.families, ledgers, strict=True)
     watchers = [Watcher(*each, request, colours=colours) for each in families]
     if not dry_run:

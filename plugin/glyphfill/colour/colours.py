@@ -1,6 +1,5 @@
 """A UFO's colours: the layers and pictures that are references, and those that a fill adds."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
@@ -15,7 +14,15 @@ from glyphfill.colour.pictures import read_pictures
 from glyphfill.colour.stores import ColourStore, InEditor, OnDisk
 from glyphfill.contract import limits
 from glyphfill.contract.errors import FontError, InputError
-from glyphfill.editors.adapter import MAPPING, PALETTES, is_colour_layer
+from glyphfill.contract.options import FillOptions
+from glyphfill.editors.adapter import (
+    COLOUR_LAYER,
+    MAPPING,
+    PALETTES,
+    RECORD,
+    image_hash,
+    is_colour_layer,
+)
 from glyphfill.fonts.open_font import OpenFont
 from glyphfill.fonts.opening import Source
 from glyphfill.fonts.store import Glyphs
@@ -28,8 +35,10 @@ Stack = tuple[tuple[str, int], ...]  # layers from the bottom up, each with its 
 
 
 class Colours:
-    def __init__(self, colour_store: ColourStore, pictures: Path | None = None) -> None:
-        self.colour_store, self.pictures, self.stack = colour_store, pictures, Stack()
+    """Reads the coloured references of one font, and writes the colours of its new glyphs."""
+
+    def __init__(self, store: ColourStore, pictures: Path | None = None) -> None:
+        self.store, self.pictures, self.stack = store, pictures, Stack()
         self.own_stack = False  # whether each glyph must say it, as the font does not
 
     @classmethod
@@ -40,8 +49,12 @@ class Colours:
         return cls(InEditor(font), pictures) if usable else None
 
     @classmethod
-    def needed(cls, font: Source | OpenFont, pictures: Path | None) -> "Colours":
-        if found := cls.of(font, pictures):
+    def asked_for(cls, font: Source | OpenFont, options: FillOptions) -> "Colours | None":
+        """None unless the options ask for colour."""
+        pictures = options["pictures"]
+        if not options["colour"] and not pictures:
+            return None
+        if found := cls.of(font, Path(pictures) if pictures else None):
             return found
         raise InputError(
             "Colour works in a single .ufo, on the command line or in RoboFont. "
@@ -49,7 +62,7 @@ class Colours:
         )
 
     def _other_layers(self) -> list[str]:
-        return [name for name, default in self.colour_store.layers().items() if not default]
+        return [name for name, default in self.store.layers().items() if not default]
 
     def added_to(self, references: list[pb.Reference], font: Survey) -> list[pb.Reference]:
         """Pictures, if a folder was named, and else layers."""
@@ -71,14 +84,11 @@ class Colours:
 
     def _layered(self, font: Survey) -> dict[str, list[pb.Drawing]]:
         """The references that have the commonest stack of layers."""
-        if PALETTES not in (lib := self.colour_store.lib()):
+        if PALETTES not in (lib := self.store.lib()):
             return {}
-        base, known, usual = (
-            self.colour_store.glyphs(),
-            self.colour_store.layers(),
-            _stack(lib.get(MAPPING, ())),
-        )
-        layers = cache(lambda name: base if known[name] else self.colour_store.glyphs(name))
+        base, known = self.store.glyphs(), self.store.layers()
+        usual = _stack(lib.get(MAPPING, ()))
+        layers = cache(lambda name: base if known[name] else self.store.glyphs(name))
         stacks: dict[str, Stack] = {}
         for char in font.references:
             name = font.slots[char].name
@@ -106,7 +116,7 @@ class Colours:
         layered = {name: result for name, result in batch.items() if result.glyph.layers}
         for number, (layer, _) in enumerate(self.stack if layered else ()):
             if layer in others:
-                self.colour_store.edit(
+                self.store.edit(
                     layer, {n: partial(_fill, n, r, number) for n, r in layered.items()}
                 )
         return {
@@ -117,7 +127,7 @@ class Colours:
     def tidy(self, font: Survey, batch: Mapping[str, Result], landed: Collection[str]) -> None:
         """Clear the colours of glyphs that did not land, and images that no glyph shows."""
         self._change_layers([name for name in batch if name not in landed], take_back)
-        base = self.colour_store.glyphs()
+        base = self.store.glyphs()
         for name, result in batch.items():
             before = font.slots[result.char].record if result.char in font.slots else {}
             images = {before.get("colour", {}).get("image"), result.image and result.image.fileName}
@@ -127,7 +137,7 @@ class Colours:
     def _image(self, glyph: pb.Glyph) -> Image | None:
         if not glyph.picture:
             return None
-        self.colour_store.add_image(name := _name_of(glyph.picture), glyph.picture)
+        self.store.add_image(name := _image_name(image_hash(glyph.picture)), glyph.picture)
         return Image(name, Transform(*glyph.picture_transform))
 
     def follow(self, slots: Iterable[Slot], how: Callable[[Glyph], Glyph | None]) -> None:
@@ -145,13 +155,13 @@ class Colours:
             return True
 
         for layer in self._other_layers() if names else ():
-            self.colour_store.edit(layer, dict.fromkeys(names, edit))
+            self.store.edit(layer, dict.fromkeys(names, edit))
 
     def _drop_images(self, names: Iterable[str | None]) -> None:
         """One that the designer has painted on no longer matches its name, and stays."""
         for name in filter(None, names):
-            if (data := self.colour_store.image(name)) and _name_of(data) == name:
-                self.colour_store.drop_image(name)
+            if (found := self.store.image_hash(name)) and _image_name(found) == name:
+                self.store.drop_image(name)
 
 
 def _stack(mapping: Any) -> Stack:
@@ -168,8 +178,8 @@ def _is_ours(glyph: Glyph) -> bool:
     return state_of(glyph) is State.GENERATED and is_colour_layer(record_of(glyph))
 
 
-def _name_of(picture: bytes) -> str:
-    return f"glyphfill-{hashlib.sha256(picture).hexdigest()[:20]}.png"
+def _image_name(content_hash: str) -> str:
+    return f"glyphfill-{content_hash}.png"
 
 
 def _fill(name: str, result: Result, number: int, glyphs: Glyphs) -> bool:
@@ -180,6 +190,7 @@ def _fill(name: str, result: Result, number: int, glyphs: Glyphs) -> bool:
         drawings=[layer], confidence=result.glyph.confidence, doubtful=result.glyph.doubtful
     )
     glyphs[0] = glyph = fill_glyph(old, name, replace(result, glyph=made, references=[{}]))
+    glyph.lib[RECORD][COLOUR_LAYER] = True
     if old is None:
         glyph.unicodes = []
     return True

@@ -1,6 +1,6 @@
 """Where a font keeps its layers and images: in a UFO folder, or in an editor."""
 
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from fontTools.misc import plistlib
 from fontTools.ufoLib import UFOReader
 from ufoLib2.objects import Glyph
 
+from glyphfill.editors.adapter import image_hash
 from glyphfill.fonts.location import FontLocation, reading, stage
 from glyphfill.fonts.open_font import OpenFont
 from glyphfill.fonts.store import Edit
@@ -18,18 +19,20 @@ from glyphfill.fonts.ufo_reader import DEFAULT_FOLDER, Layer
 
 
 class ColourStore(Protocol):
+    """A font's layers and images."""
+
     def lib(self) -> Mapping[str, Any]:
         """At least its keys for colour."""
 
     def layers(self) -> dict[str, bool]:
-        """Their names, each with whether it is the default one."""
+        """Their names, each with whether it is the default one. Call it before naming one."""
 
     def glyphs(self, layer: str | None = None) -> Mapping[str, Glyph]:
         """Of a layer, or else of the default one."""
 
     def edit(self, layer: str, edits: Mapping[str, Edit]) -> None: ...
 
-    def image(self, name: str) -> bytes | None: ...
+    def image_hash(self, name: str) -> str | None: ...
 
     def add_image(self, name: str, data: bytes) -> None:
         """Unless the font has one of that name."""
@@ -38,38 +41,39 @@ class ColourStore(Protocol):
 
 
 class OnDisk:
+    """Those of a UFO folder."""
+
     def __init__(self, place: FontLocation) -> None:
         self.place, self.base = place, Layer(place)
+        self.folders: dict[str, str] = {}  # by layer, as last listed
 
     def lib(self) -> Mapping[str, Any]:
         with reading(self.place.path), UFOReader(self.place.path, validate=False) as reader:
             return dict(reader.readLib())
 
-    def _folders(self) -> dict[str, str]:
+    def layers(self) -> dict[str, bool]:
         listing = self.place.path / "layercontents.plist"
         with reading(listing):
             folders = dict(plistlib.loads(listing.read_bytes())) if listing.exists() else {}
             if any(Path(folder).name != folder for folder in folders.values()):
                 raise ValueError("it names a folder outside the font")
-        return folders
-
-    def layers(self) -> dict[str, bool]:
-        return {name: folder == DEFAULT_FOLDER for name, folder in self._folders().items()}
+        self.folders = folders
+        return {name: folder == DEFAULT_FOLDER for name, folder in self.folders.items()}
 
     def glyphs(self, layer: str | None = None) -> Mapping[str, Glyph]:
-        found = self.base if layer is None else Layer(self.place, self._folders()[layer])
+        found = self.base if layer is None else Layer(self.place, self.folders[layer])
         found.look(())
         return found
 
     def edit(self, layer: str, edits: Mapping[str, Edit]) -> None:
-        if folder := self._folders().get(layer):
+        if folder := self.folders.get(layer):
             Ufos([self.place], folder=folder).edit(edits)
 
     def _file(self, image: str) -> Path:
         return self.place.path / "images" / image
 
-    def image(self, name: str) -> bytes | None:
-        return file.read_bytes() if (file := self._file(name)).is_file() else None
+    def image_hash(self, name: str) -> str | None:
+        return image_hash(file.read_bytes()) if (file := self._file(name)).is_file() else None
 
     def add_image(self, name: str, data: bytes) -> None:
         with self.place.staging() as staging:
@@ -82,8 +86,11 @@ class OnDisk:
 
 
 class InEditor:
+    """Those of a font that is open in an editor or a script."""
+
     def __init__(self, font: OpenFont) -> None:
         self.font, self.call = font, font.call
+        self.mirrors: dict[str, OpenFont] = {}  # by layer. Each is sent only what has changed.
 
     def lib(self) -> Mapping[str, Any]:
         return dict(self.call("colour_lib"))
@@ -92,7 +99,9 @@ class InEditor:
         return dict(self.call("layers"))
 
     def _layer(self, name: str) -> OpenFont:
-        return OpenFont(partial(self.call, "in_layer", name), self.font.masters)
+        if name not in self.mirrors:
+            self.mirrors[name] = OpenFont(partial(self.call, "in_layer", name), self.font.masters)
+        return self.mirrors[name]
 
     def glyphs(self, layer: str | None = None) -> Mapping[str, Glyph]:
         if layer is None:
@@ -104,8 +113,8 @@ class InEditor:
         (found := self._layer(layer)).read(edits)
         found.edit(edits)
 
-    def image(self, name: str) -> bytes | None:
-        return b64decode(data) if (data := self.call("image", name)) else None
+    def image_hash(self, name: str) -> str | None:
+        return self.call("image_hash", name)
 
     def add_image(self, name: str, data: bytes) -> None:
         self.call("add_image", name, b64encode(data).decode())

@@ -17,7 +17,7 @@ from glyphfill.fonts.outputs import Output
 from glyphfill.jobs import client
 from glyphfill.jobs.job import OnProgress, progress_of, references_of
 from glyphfill.jobs.report import Evaluation, Score
-from glyphfill.jobs.request import AUTO, Request
+from glyphfill.jobs.request import Request
 from glyphfill.state import drawing
 from glyphfill.v1 import glyphfill_pb2 as pb
 
@@ -46,14 +46,8 @@ def evaluate(
     chars = Random(0).sample(sorted(whole), len(whole))
     hidden = {char: font.references[char][0] for char in chars[: min(hide, len(chars) // 2)]}
     font.references = {char: font.references[char] for char in chars[len(hidden) :][:keep]}
-    job = pb.Job(
-        code_points=map(ord, hidden),
-        region="" if request.region == AUTO else request.region,
-        engine=request.engine,
-        seed=request.seed,
-        outlines=request.outlines,
-        unlearned=True,  # a learned model has seen the hidden glyphs
-    )
+    # A learned model has seen the hidden glyphs.
+    job = request.job(code_points=map(ord, hidden), unlearned=True)
     made, region = {}, ""
     with client.connect() as daemon, closing(daemon.fill(job, references_of(font))) as events:
         for event in events:

@@ -10,7 +10,7 @@ from glyphfill.fonts.family import Family
 from glyphfill.jobs import client
 from glyphfill.jobs.job import OnProgress, progress_of, references_of
 from glyphfill.jobs.report import Learning
-from glyphfill.jobs.request import AUTO, Request
+from glyphfill.jobs.request import Request
 from glyphfill.v1 import glyphfill_pb2 as pb
 
 
@@ -23,8 +23,7 @@ def learn(
 ) -> Learning:
     if not 0 < minutes <= limits.MINUTES:
         raise InputError(f"The minutes must be more than 0, and at most {limits.MINUTES:,}.")
-    region = "" if request.region == AUTO else request.region
-    job = pb.Job(region=region, seconds=60 * minutes, engine=request.engine)
+    job = request.job(seconds=60 * minutes)
     found = {each.colour: _learning(each) for each in _run(family, job, progress, colours)}
     return replace(found.get(False, Learning(False, 0, 0, 0, 0)), colour=found.get(True))
 

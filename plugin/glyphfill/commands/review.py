@@ -68,8 +68,7 @@ def vary(family: Family, ledger: Ledger, request: Request, progress: OnProgress 
         left = [
             char for char in drawn if char in now.slots and now.hashes(char) == font.hashes(char)
         ]
-        report.region = job.report.region or report.region
-        report.learned |= job.report.learned
+        report.note_how_drawn(job.report)
         report.filled += [glyph for glyph in job.report.filled if glyph.char not in left]
         report.skipped += job.report.skipped
         if not left:

@@ -14,6 +14,7 @@ Snapshot = dict[str, Any]  # a glyph in one master
 Snapshots = list[Optional[Snapshot]]  # and in each, with None where it is absent
 
 RECORD = "org.glyphfill.provenance"
+COLOUR_LAYER = "colour_layer"  # a key of the record
 PALETTES = "com.github.googlei18n.ufo2ft.colorPalettes"
 MAPPING = "com.github.googlei18n.ufo2ft.colorLayerMapping"
 MARK_COLOUR = "0.4,0.75,1,1"
@@ -66,8 +67,16 @@ def split_note(note: str | None) -> tuple[str, Any]:
 
 
 def is_colour_layer(record: Any) -> bool:
-    """A copy of a generated glyph, which the designer keeps in some layer, has references."""
-    return hasattr(record, "get") and not record.get("references", True)
+    """As opposed to a copy of a generated glyph, which the designer keeps in some layer."""
+    if not hasattr(record, "get"):
+        return False
+    # The first records of format 1 did not say so. Only a layer's had no references and no fault.
+    unmarked = record.get("format") == 1 and not record.get("references", True)
+    return bool(record.get(COLOUR_LAYER)) or (unmarked and not record.get("fault"))
+
+
+def image_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:20]
 
 
 def join_note(words: str, record: Any) -> str:
@@ -111,7 +120,22 @@ class Adapter(ABC):
         return {}
 
     def layer(self, name: str) -> Adapter:
-        """The same font, with that layer's glyphs."""
+        """The same font, with that layer's glyphs. This and the next four serve colour alone."""
+        raise NotImplementedError
+
+    def colour_lib(self) -> dict[str, Any]:
+        """The font's palettes and its mapping of colour layers."""
+        raise NotImplementedError
+
+    def image_hash(self, name: str) -> str | None:
+        """None if the font has no such image."""
+        raise NotImplementedError
+
+    def add_image(self, name: str, data: str) -> None:
+        """`data` is in base 64. An image that has the name already stays."""
+        raise NotImplementedError
+
+    def drop_image(self, name: str) -> None:
         raise NotImplementedError
 
     @abstractmethod

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from base64 import b64decode, b64encode
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -15,6 +15,7 @@ from .adapter import (
     FontPerMaster,
     Snapshot,
     blank,
+    image_hash,
     is_colour_layer,
     plain,
     split_note,
@@ -78,9 +79,9 @@ class FontParts(FontPerMaster):
         return {key: plain(lib[key]) for key in (PALETTES, MAPPING) if key in lib}
 
     # fontParts would choose an image's name itself, and never deletes one.
-    def image(self, name: str) -> str | None:
+    def image_hash(self, name: str) -> str | None:
         images = self.font.naked().images
-        return b64encode(images[name]).decode() if name in images else None
+        return image_hash(images[name]) if name in images else None
 
     def add_image(self, name: str, data: str) -> None:
         if name not in (images := self.font.naked().images):

@@ -83,7 +83,7 @@ class Job:
             if not font.references:
                 raise InputError("None of the chosen references is drawn in the font. Name others.")
         self.family.check_masters(font)
-        self.given = RegionChoice.of(self.request.region, font, self.ledger.read())
+        self.given = RegionChoice.of(self.request.options["region"], font, self.ledger.read())
         self.report.dry_run = self.request.dry_run
         left = (char for char in self.request.companions if font.state(char) is State.MISSING)
         self.report.left_to_draw = "".join(left)
@@ -117,19 +117,12 @@ class Job:
     ) -> None:
         """With `news`, the characters are generated ones, to be replaced only by better."""
         font, notes = self.font, self.ledger.read()
-        request, seed = self.request, self.request.seed if seed is None else seed
-        job = pb.Job(
+        seed = self.request.options["seed"] if seed is None else seed
+        job = self.request.job(
             code_points=map(ord, chars),
             region=self.given.region,
-            engine=request.engine,
-            content_font=request.content_font,
             colour=bool(self.colours),
             seed=seed,
-            steps=request.steps,
-            resolution=request.resolution,
-            dry_run=request.dry_run,
-            outlines=request.outlines,
-            editing=request.editing,
             corrections=self._changes(notes.corrections),
             news=self._changes(news),
             earlier=[_earlier(char, font.slots[char].record) for char in chars if news],
@@ -188,7 +181,7 @@ class _Writer:
         self.report.learned = started.learned
         if not self.report.dry_run:
             self.job.family.store.begin()
-            if self.job.request.region:
+            if self.job.request.options["region"]:
                 with self.job.ledger.editing() as notes:
                     self.job.given.note(self.font, notes)
 

@@ -7,7 +7,7 @@ removed. Each choice is numbered, so that the latest wins.
 from typing import NamedTuple
 
 from glyphfill.contract.charsets import Region
-from glyphfill.jobs.request import AUTO
+from glyphfill.contract.options import AUTO_REGION
 from glyphfill.state.ledger import Notes
 from glyphfill.state.survey import Survey
 
@@ -17,12 +17,12 @@ class RegionChoice(NamedTuple):
     region: str = ""
 
     @classmethod
-    def of(cls, asked: str, font: Survey, notes: Notes) -> "RegionChoice":
+    def of(cls, asked: str | None, font: Survey, notes: Notes) -> "RegionChoice":
         spelt = {str(slot.record.get("region_given", "")) for slot in font.slots.values()}
         if _is_about(font, notes):
             spelt.add(notes.region_given)
         last = max(map(cls._read, spelt), default=cls())
-        region = "" if asked == AUTO else asked
+        region = "" if asked == AUTO_REGION else asked or ""
         return cls(last.number + 1, region) if asked and region != last.region else last
 
     @classmethod

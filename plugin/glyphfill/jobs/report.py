@@ -22,8 +22,21 @@ class Skipped:
     reason: str
 
 
+class _HowDrawn:
+    """What a report says of the daemon's choices."""
+
+    region: str
+    learned: bool
+
+    def note_how_drawn(self, other: "_HowDrawn") -> None:
+        self.region = other.region or self.region
+        self.learned |= other.learned
+
+
 @dataclass
-class Report:
+class Report(_HowDrawn):
+    """What a fill did."""
+
     region: str = ""
     filled: list[Filled] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
@@ -61,7 +74,7 @@ class Review:
 
 
 @dataclass
-class Round:
+class Round(_HowDrawn):
     """What a watch did about one save."""
 
     region: str = ""
@@ -71,6 +84,9 @@ class Round:
     skipped: list[Skipped] = field(default_factory=list)
     deleted: list[str] = field(default_factory=list)  # by the designer, and so left missing
     dropped: list[str] = field(default_factory=list)  # by a stale editor, and so filled again
+
+    def is_empty(self) -> bool:
+        return not any(value for value in vars(self).values() if isinstance(value, list))
 
 
 @dataclass(frozen=True)

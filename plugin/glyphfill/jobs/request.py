@@ -1,32 +1,25 @@
 """What the user asks for, checked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any, Unpack
 
-from glyphfill.contract import charsets, limits
-from glyphfill.contract.errors import InputError
-from glyphfill.contract.options import Engine, Outlines, check_resolution
+from glyphfill.contract import charsets
+from glyphfill.contract.options import AUTO_REGION, OPTIONS, FillOptions, checked
 from glyphfill.jobs.wanted import characters
-
-AUTO = "auto"
+from glyphfill.v1 import glyphfill_pb2 as pb
 
 
 @dataclass(frozen=True)
 class Request:
+    """The wanted characters, and the options to draw them with."""
+
     wanted: list[str] | None  # None is the font's empty glyphs
     named: frozenset[str]  # one by one, and not as part of a set
     companions: str
     references: frozenset[str] | None
-    region: str  # AUTO asks to forget one that was given before
-    seed: int
-    steps: int
-    resolution: int
-    outlines: Outlines
-    dry_run: bool
     editing: bool  # as the contract's `Job` has it
-    engine: Engine
-    content_font: str
+    options: FillOptions
 
     @classmethod
     def of(
@@ -34,38 +27,28 @@ class Request:
         chars: str | None = None,
         sets: Sequence[str] = (),
         *,
-        references: str | None = None,
-        region: str | None = None,
-        seed: int = 0,
-        steps: int | None = None,
-        resolution: int | None = None,
-        outlines: str = "auto",
-        dry_run: bool = False,
         editing: bool = False,
-        engine: str = "hfh",
-        content_font: str | Path | None = None,
+        **given: Unpack[FillOptions],
     ) -> "Request":
-        if not 0 <= seed < 2**63:
-            raise InputError("The seed must be a whole number from 0 to 2**63 - 1.")
-        if steps is not None and not 1 <= steps <= limits.STEPS:
-            raise InputError(f"The steps must be a whole number from 1 to {limits.STEPS}.")
-        check_resolution(resolution)
+        options = checked(given)
+        chosen = options["references"]
         return cls(
-            characters(chars, sets),
-            frozenset(characters(chars, ()) or ()),
-            "".join(dict.fromkeys("".join(map(charsets.companions, sets)))),
-            None if references is None else frozenset(characters(references, ()) or ()),
-            ""
-            if region is None
-            else AUTO
-            if region.strip().lower() == AUTO
-            else charsets.region_named(region),
-            seed,
-            steps or 0,
-            resolution or 0,
-            Outlines.named(outlines),
-            dry_run,
-            editing,
-            Engine.named(engine),
-            str(Path(content_font).expanduser().resolve()) if content_font else "",
+            wanted=characters(chars, sets),
+            named=frozenset(characters(chars, ()) or ()),
+            companions="".join(dict.fromkeys("".join(map(charsets.companions, sets)))),
+            references=None if chosen is None else frozenset(characters(str(chosen), ()) or ()),
+            editing=editing,
+            options=options,
         )
+
+    @property
+    def dry_run(self) -> bool:
+        return self.options["dry_run"]
+
+    def job(self, **fields: Any) -> pb.Job:
+        """The message for the daemon. `fields` add to the options, or replace them."""
+        options: Mapping[str, Any] = self.options
+        sent = {name: options[name] for name, option in OPTIONS.items() if option.for_daemon}
+        if sent["region"] == AUTO_REGION:
+            del sent["region"]
+        return pb.Job(editing=self.editing, **sent | fields)

@@ -75,7 +75,7 @@ class Rounds:
                     if watcher.owing:
                         watcher.work(outcome, partial(self._advance, progress, outcome))
         finally:
-            if outcome != Round(outcome.region, outcome.learned):
+            if not outcome.is_empty():
                 self.tell(outcome)
 
     def _take_in(self, outcome: Round) -> bool:

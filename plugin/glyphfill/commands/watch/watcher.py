@@ -126,8 +126,7 @@ class Watcher:
             else:
                 self.hopeless |= {glyph.char for glyph in job.report.filled}
             self.hopeless |= {skip.char for skip in job.report.skipped if skip.reason != TOUCHED}
-            outcome.region = job.report.region or outcome.region
-            outcome.learned |= job.report.learned
+            outcome.note_how_drawn(job.report)
             outcome.filled += job.report.filled
             outcome.skipped += job.report.skipped
             job.report.filled.clear()
@@ -177,8 +176,7 @@ class Watcher:
                 job.draw(chars, seed, news)
         finally:
             self.replaced |= {g.char: (font.hashes(g.char), news) for g in job.report.filled}
-            outcome.region = job.report.region or outcome.region
-            outcome.learned |= job.report.learned
+            outcome.note_how_drawn(job.report)
             outcome.redrawn += job.report.filled
         del self.news[: len(news)]
 
