@@ -18,7 +18,7 @@ from glyphfill_daemon.references.cutting import Cutting
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.service.fill_service import FillService
 from glyphfill_daemon.service.intake import outline_of
-from glyphfill_daemon.training.faults import Spoiler
+from glyphfill_daemon.training.examples.spoiling import Spoiler
 
 FACES = dict.fromkeys((*FOUR, "yen", "klee"), 775) | {"myeongjo": 256, "pilgi": 256} | SOURCES
 _SHOWS_PX = 60  # a stroke that is hidden in others changes nothing

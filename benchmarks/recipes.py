@@ -20,9 +20,9 @@ from benchmarks.stages import Stages
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.models.sampler import Sampler
 from glyphfill_daemon.service.fill_service import FillService
-from glyphfill_daemon.training.batches import Examples
-from glyphfill_daemon.training.denoising import DenoiseTrainer
+from glyphfill_daemon.training.examples.batches import Examples
 from glyphfill_daemon.training.presets import PRESETS
+from glyphfill_daemon.training.trainers.denoising import DenoiseTrainer
 
 VARIANTS = ("default", "no draft", "random references", "latent")
 GLYPHS = 60

@@ -29,9 +29,9 @@ from glyphfill_daemon.service.intake import outline_of
 from glyphfill_daemon.thai.content import CUTS, letter
 from glyphfill_daemon.thai.hand import Hand
 from glyphfill_daemon.thai.shapes import Shape, moved
-from glyphfill_daemon.training.composing import ComposeTrainer, Compositions
-from glyphfill_daemon.training.large import unopened
+from glyphfill_daemon.training.examples.large import unopened
 from glyphfill_daemon.training.presets import CCFONT_PRESETS
+from glyphfill_daemon.training.trainers.composing import ComposeTrainer, Compositions
 
 
 def train(episodes: Path) -> Path:

@@ -18,6 +18,7 @@ COMMAND = str(Path(sys.executable).with_name("glyphfill"))
 HAN = "沐铜村请明江河林妈红打吃他晴草想字国这到"
 HANGUL = "간남돌말법산옷중책콩편흙위과"
 
+pytest.register_assert_rewrite("tests.helpers")
 torch.set_num_threads(1)  # tests run side by side, and threads that share a core crawl
 hypothesis.settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True)
 hypothesis.settings.load_profile("quick")

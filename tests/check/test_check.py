@@ -9,35 +9,17 @@ import torch
 from ufoLib2 import Font
 
 from demo.cutting import cut
-from glyphfill.contract import home
 from glyphfill.contract.charsets import Region, charset
-from glyphfill.state import drawing
 from glyphfill.state.provenance import DOUBTFUL_COLOUR, KEY, MARK_COLOUR
-from glyphfill_daemon.compose.masters import Drawings
 from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.pipeline import engine
 from glyphfill_daemon.pipeline.attempt import DrawOptions, attempt
-from glyphfill_daemon.pipeline.model_set import models_in
-from glyphfill_daemon.pipeline.prepared import PreparedFont, measure, study
 from glyphfill_daemon.references.reference import Reference
-from glyphfill_daemon.service.intake import outline_of
-from glyphfill_daemon.training.faults import Spoiler
+from glyphfill_daemon.training.examples.spoiling import Spoiler
 from tests.conftest import HAN, HANGUL, fill, glyphfill, noto_sans
+from tests.helpers.prepared import outlines, prepare
 
 CPU = torch.device("cpu")
-
-
-def outlines(font):
-    return {chr(g.unicode): outline_of(drawing.read(g, None), g.name) for g in font}
-
-
-def prepare(font, region=Region.SC):
-    models, shapes = models_in(home.model_folder()), outlines(font)
-    drawn = [Drawings(shapes, {char: {} for char in shapes})]
-    frames = measure(drawn, region)
-    return PreparedFont(
-        models, drawn, frames, region, study(models, drawn, frames, region, list(shapes))
-    )
 
 
 def doubted(prepared, font, read_as):

@@ -21,8 +21,8 @@ from glyphfill import fill as fill_open_font
 from glyphfill.editors.adapter import MAPPING, PALETTES
 from glyphfill.state.provenance import KEY
 from tests.conftest import HAN, chars, files, fill, glyphfill, refusal
-from tests.editors.test_editors import ACCEPT, FILL, REMOVE, Editor
-from tests.outlines.test_outlines import overlap
+from tests.helpers.editor import ACCEPT, FILL, REMOVE, Editor
+from tests.helpers.shapes import overlap
 
 STACK = [["shadow", 0], ["rim", 1], ["public.default", 2]]
 FRAME = Transform(0.12, 0, 0, 0.12, 14, 30)

@@ -18,10 +18,9 @@ from glyphfill_daemon.models.sampler import Sampler
 from glyphfill_daemon.pipeline.model_set import models_in
 from glyphfill_daemon.service.intake import receive
 from glyphfill_daemon.service.learned import LearnedStyles
-from tests.commands.test_review import run
 from tests.conftest import HAN, files, fill, glyphfill, refusal
-from tests.fonts.test_ufo import surveyed
-from tests.service.test_daemon import start
+from tests.helpers.commands import run, start
+from tests.helpers.fonts import surveyed
 
 
 def as_received(path):

@@ -1,6 +1,5 @@
 """accept, remove, suggest and proof."""
 
-import json
 import shutil
 
 import pytest
@@ -10,16 +9,11 @@ from ufoLib2.objects import Component
 
 from glyphfill.contract.charsets import charset
 from glyphfill.state.provenance import KEY, State, state_of
-from tests.compose.test_masters import WEIGHTS, compiled, masters, write
 from tests.conftest import HAN, chars, files, fill, glyphfill, refusal
+from tests.helpers.commands import run
+from tests.helpers.fonts import WEIGHTS, compiled, masters, write
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
-
-
-def run(command, *arguments):
-    done = glyphfill(command, "--json", *arguments)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
 
 
 @pytest.fixture(scope="module")

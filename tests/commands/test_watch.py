@@ -1,11 +1,8 @@
 """`glyphfill watch`, beside editors that save as the real ones do."""
 
-import json
 import os
-import queue
 import shutil
 import signal
-import threading
 import time
 from contextlib import contextmanager
 
@@ -21,35 +18,15 @@ from glyphfill.fonts.ufo_reader import _differing, parse_contents
 from glyphfill.jobs import client
 from glyphfill.state.ledger import Ledger
 from glyphfill.state.provenance import KEY
-from tests.compose.test_masters import WEIGHTS, compiled, write
 from tests.conftest import chars, files, fill, glyphfill
-from tests.service.test_daemon import start
+from tests.helpers.commands import watching
+from tests.helpers.fonts import WEIGHTS, compiled, write
 
 WANTED = "清洞汁桐好叮"
 
 
 def name(char):
     return f"uni{ord(char):04X}"
-
-
-@contextmanager
-def watching(font, *options):
-    """Gives a function that waits for the next round."""
-    process, lines = start("watch", font, "--json", *options), queue.Queue()
-    threading.Thread(target=lambda: list(map(lines.put, process.stdout)), daemon=True).start()
-
-    def next_round():
-        found = json.loads(lines.get(timeout=120))
-        did = {key: chars(found[key]) for key in ("filled", "redrawn", "skipped")}
-        did |= {key: "".join(found[key]) for key in ("deleted", "dropped")}
-        return {key: "".join(sorted(value)) for key, value in did.items() if value}
-
-    try:
-        yield next_round
-    finally:
-        process.terminate()
-    assert process.wait(60) == 0
-    assert "Traceback" not in process.stderr.read()
 
 
 def only(**did):

@@ -3,7 +3,6 @@
 import shutil
 
 import pytest
-import ufo2ft
 from fontTools.designspaceLib import DesignSpaceDocument
 from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.varLib import interpolatable
@@ -12,22 +11,9 @@ from ufoLib2.objects import Point
 
 from demo.cutting import cut
 from glyphfill.state.provenance import KEY, State, state_of
-from tests.compose.test_strokes import kinds
 from tests.conftest import HAN, chars, files, fill, noto_sans, refusal
-from tests.fonts.test_ufo import draw, result, surveyed
-from tests.jobs.test_fill import distance, picture
-
-WEIGHTS = (100, 400, 900)
-
-
-def write(folder, weights, text=HAN, font=None):
-    document = DesignSpaceDocument()
-    document.addAxisDescriptor(name="Weight", tag="wght", minimum=100, default=400, maximum=900)
-    for weight in weights:
-        cut(font or noto_sans(2), text, weight=weight).save(ufo := folder / f"W{weight}.ufo")
-        document.addSourceDescriptor(path=str(ufo), location={"Weight": weight})
-    document.write(path := folder / "Family.designspace")
-    return path
+from tests.helpers.fonts import WEIGHTS, compiled, draw, masters, result, surveyed, write
+from tests.helpers.shapes import distance, kinds, picture
 
 
 @pytest.fixture(scope="module")
@@ -38,10 +24,6 @@ def original(tmp_path_factory):
 @pytest.fixture
 def family(original, tmp_path):
     return shutil.copytree(original, tmp_path / "家族") / "Family.designspace"
-
-
-def masters(family):
-    return [Font.open(family.with_name(f"W{weight}.ufo")) for weight in WEIGHTS]
 
 
 def add(family, weight, char, change=lambda glyph: None):
@@ -55,12 +37,6 @@ def add(family, weight, char, change=lambda glyph: None):
 def extra_point(glyph):
     contour = glyph.contours[0]
     contour.points.insert(1, Point(contour[0].x, contour[0].y + 1, "line"))
-
-
-def compiled(family):
-    document = DesignSpaceDocument.fromfile(family)
-    document.loadSourceFonts(Font.open)
-    return ufo2ft.compileVariableTTF(document)
 
 
 def test_new_glyphs_interpolate_and_have_each_masters_weight(family):

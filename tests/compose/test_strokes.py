@@ -23,7 +23,7 @@ from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.service.intake import outline_of
 from tests.conftest import HAN, fill, noto_sans, refusal
-from tests.outlines.test_outlines import box
+from tests.helpers.shapes import box, kinds
 
 SCALES = st.tuples(*[st.floats(0.6, 1.4)] * 2)
 CHARS = st.sampled_from(charset("gb2312") + charset("ksx1001"))
@@ -32,10 +32,6 @@ TO_FONT = content.TO_CANVAS.inverse()
 
 def scaled(outline, scale, stems=(16, 16)):
     return Elastic.of(outline, stems).reshaped(lambda at: (at - 128) * scale + 128, np.ones(2))
-
-
-def kinds(glyph):
-    return [tuple(point.type for point in contour) for contour in glyph]
 
 
 @given(SCALES)

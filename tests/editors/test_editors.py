@@ -1,27 +1,28 @@
 """One contract for every editor: its installed menu scripts, against a real daemon."""
 
 import ast
-import json
-import os
 import plistlib
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-import glyphsLib
 import pytest
 from fontTools.designspaceLib import DesignSpaceDocument
 from ufoLib2 import Font
 
 from glyphfill import editors
-from tests.compose.test_masters import WEIGHTS, write
 from tests.conftest import files, fill, glyphfill, refusal
-
-SYSTEM_PYTHON = "/usr/bin/python3"
-EDITOR_PYTHON = os.environ.get("EDITOR_PYTHON", sys.executable)  # with fontParts and glyphsLib
-FILL, ACCEPT = "Fill missing glyphs", "Accept selected glyphs"
-REMOVE, VARY, WATCH = "Remove selected generated glyphs", "Try another variant", "Watch on or off"
+from tests.helpers.editor import (
+    ACCEPT,
+    FILL,
+    REMOVE,
+    SYSTEM_PYTHON,
+    VARY,
+    WATCH,
+    Editor,
+)
+from tests.helpers.fonts import WEIGHTS, write
 
 
 def has_fontforge():
@@ -32,44 +33,6 @@ def has_fontforge():
 needs_fontforge = pytest.mark.skipif(
     not has_fontforge(), reason="python3-fontforge is not installed"
 )
-
-
-class Editor:
-    def __init__(self, host, folder):
-        self.host, self.folder = host, folder / "plug-ins 100% '字'"
-        assert "Installed" in glyphfill("install", host, "--to", self.folder).stdout
-        python = SYSTEM_PYTHON if host == "fontforge" else EDITOR_PYTHON
-        command = [
-            python,
-            "-X",
-            "faulthandler",
-            Path(__file__).with_name("hosts") / f"in_{host}.py",
-            self.folder,
-        ]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-
-    def __getattr__(self, method):
-        def call(*arguments):
-            self.process.stdin.write(json.dumps([method, *arguments], default=str).encode() + b"\n")
-            self.process.stdin.flush()
-            return json.loads(self.process.stdout.readline())
-
-        return call
-
-    def load(self, *ufos):
-        if self.host == "glyphs":
-            font = glyphsLib.to_glyphs([Font.open(str(ufo)) for ufo in ufos])
-            font.format_version = 3
-            font.save(ufos := ufos[0].with_suffix(".glyphs"))
-            ufos = [ufos]
-        self.open(*ufos)
-
-    def do(self, title, words, selected="", typed=None):
-        self.select(selected)
-        self.menu(title, typed)
-        heard = self.until(words)
-        assert not heard["alerts"]
-        return heard["said"]
 
 
 @pytest.fixture(params=["robofont", "glyphs", pytest.param("fontforge", marks=needs_fontforge)])

@@ -11,19 +11,15 @@ from fontTools.pens.areaPen import AreaPen
 from fontTools.pens.recordingPen import RecordingPen
 from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont
-from fontTools.ufoLib.filenames import userNameToFileName
-from glyphsLib.classes import GSComponent, GSGlyph, GSLayer, GSSmartComponentAxis
+from glyphsLib.classes import GSComponent, GSGlyph, GSSmartComponentAxis
 from ufoLib2 import Font
 
 from demo.cutting import noto_serif
-from glyphfill.fonts import plist_text
 from glyphfill.state.provenance import State, state_of
-from tests.commands.test_review import run
-from tests.commands.test_watch import watching
-from tests.compose.test_masters import WEIGHTS, write
 from tests.conftest import HAN, chars, files, fill, refusal
-from tests.fonts.test_ufo import surveyed
-from tests.jobs.test_fill import distance, picture
+from tests.helpers.commands import run, watching
+from tests.helpers.fonts import WEIGHTS, glyphs_source, surveyed, write
+from tests.helpers.shapes import distance, picture
 
 
 @pytest.fixture(scope="module")
@@ -47,29 +43,6 @@ def test_a_zipped_ufo(ufo, expected):
     assert Font.open(zipped)["uni6E05"] == expected["uni6E05"]
     run("remove", zipped)
     assert members() == before
-
-
-def glyphs_source(ufos, path, version=3, change=lambda font: None):
-    font = glyphsLib.to_glyphs([Font.open(str(ufo)) for ufo in ufos])
-    font.format_version = version
-    font.glyphs.append(glyph := GSGlyph("qing-han"))
-    glyph.unicode, glyph.color, glyph.note = "6E05", 9, 'a "note"; (with) {all}, = 注\nand more'
-    for master in font.masters:
-        glyph.layers.append(layer := GSLayer())
-        layer.layerId = layer.associatedMasterId = master.id
-        layer.userData["com.example"] = {"code": "0041"}
-    change(font)
-    text = glyphsLib.dumps(font)
-    if path.suffix == ".glyphs":
-        path.write_text(text, "utf-8")
-        return path
-    (path / "glyphs").mkdir(parents=True)
-    (path / "fontinfo.plist").write_text(plist_text.changed(text, {"glyphs": None}), "utf-8")
-    names = [glyph.name for glyph in font.glyphs]
-    (path / "order.plist").write_text(plist_text.array(list(map(plist_text.dump, names))))
-    for name, each in zip(names, plist_text.items(plist_text.entries(text)["glyphs"]), strict=True):
-        (path / "glyphs" / userNameToFileName(name, suffix=".glyph")).write_text(each, "utf-8")
-    return path
 
 
 def as_ufos(path):

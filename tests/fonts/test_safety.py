@@ -18,8 +18,7 @@ from glyphfill.contract.errors import FontError
 from glyphfill.fonts import location
 from glyphfill.state.ledger import Ledger
 from tests.conftest import HAN, fill
-from tests.fonts.test_formats import glyphs_source
-from tests.fonts.test_ufo import draw, result, surveyed
+from tests.helpers.fonts import draw, glyphs_source, result, surveyed
 
 BATCH = {"qing-han": result("清"), "uni6850": result("桐"), "uni597D": result("好")}
 

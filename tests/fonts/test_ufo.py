@@ -11,42 +11,9 @@ from ufoLib2 import Font
 
 from glyphfill.contract.errors import FontError
 from glyphfill.fonts import ufo as writing
-from glyphfill.fonts.opening import Source
-from glyphfill.state.provenance import KEY, Result, State
-from glyphfill.v1 import glyphfill_pb2 as pb
+from glyphfill.state.provenance import KEY, State
 from tests.conftest import files
-
-
-def result(char):
-    contour = pb.Contour(coordinates=[0, 0, 500, 0, 500, 500], types=[0, 0, 0])
-    glyph = pb.Glyph(drawings=[pb.Drawing(contours=[contour], advance=1000)])
-    return Result(char, glyph, "test", 0, "sc", [{}])
-
-
-class surveyed:
-    """A font at the start of a fill."""
-
-    def __init__(self, path, output=None):
-        (self.family,) = Source(path, output).families
-        self.family.look()
-        self.font = self.family.survey()
-        self.family.store.begin()
-
-    def insert(self, results):
-        return self.family.insert(self.font, results)
-
-
-def draw(path, name, code=None, sketch=True):
-    """As an editor would."""
-    font = defcon.Font(path)
-    glyph = font[name] if name in font else font.newGlyph(name)
-    glyph.unicode = code
-    if sketch:
-        pen = glyph.getPen()
-        pen.moveTo((1, 2))
-        pen.lineTo((3, 4))
-        pen.endPath()
-    font.save()
+from tests.helpers.fonts import draw, result, surveyed
 
 
 @pytest.mark.parametrize("version", [2, 3])

@@ -8,26 +8,16 @@ import ufo2ft
 from fontTools.misc.transform import Transform
 from fontTools.pens.areaPen import AreaPen
 from fontTools.pens.cu2quPen import Cu2QuPen
-from fontTools.pens.freetypePen import FreeTypePen
 from fontTools.ttLib import TTFont
-from scipy.ndimage import gaussian_filter
 from ufoLib2 import Font
 from ufoLib2.objects import Component, Glyph, Point
 
 from demo.cutting import cut
 from glyphfill.state.provenance import KEY, State, state_of
 from tests.conftest import HAN, HANGUL, chars, files, fill, glyphfill, noto_sans
+from tests.helpers.shapes import distance, picture
 
 WANTED = "清桐好叮"
-
-
-def picture(font, char, move=Transform()):  # noqa: B008
-    font[f"uni{ord(char):04X}"].draw(pen := FreeTypePen(font))
-    return pen.array(64, 64, Transform(0.058, 0, 0, 0.058, 3, 10).transform(move.inverse()))
-
-
-def distance(a, b):
-    return np.sqrt(np.mean(gaussian_filter(a - b, 1.2) ** 2))
 
 
 @pytest.fixture(scope="module")

@@ -13,6 +13,7 @@ from glyphfill_daemon.geometry.raster import Outline, area, blur, shrink
 from glyphfill_daemon.outlines.metrics import Metrics, Spacing
 from glyphfill_daemon.outlines.repair import repair
 from glyphfill_daemon.outlines.trace import trace
+from tests.helpers.shapes import box, overlap
 
 TO_FONT = Transform().scale(4)
 
@@ -21,18 +22,10 @@ def paint(*polygons):
     return Outline.of_polygons(polygons).moved(TO_FONT.inverse()).render()
 
 
-def box(x, y, width, height):
-    return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
-
-
 def repaint(contours, to_font=TO_FONT):
     points = np.array([point for contour in contours for point in contour], float)
     ends = np.cumsum(list(map(len, contours))) - 1
     return Outline(points[:, :2], 2 - points[:, 2], ends).moved(to_font.inverse()).render()
-
-
-def overlap(a, b):
-    return np.minimum(a, b).sum() / np.maximum(a, b).sum()
 
 
 @given(*[st.integers(40, 400)] * 2, *[st.integers(30, 550)] * 2)

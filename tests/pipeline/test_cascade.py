@@ -16,9 +16,9 @@ from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.models.hardware import best_device
 from glyphfill_daemon.outlines.trace import trace
 from glyphfill_daemon.pipeline.model_set import ENLARGER, SHIPPED, models_in
-from tests.check.test_check import outlines
 from tests.conftest import fill, refusal
-from tests.outlines.test_outlines import overlap
+from tests.helpers.prepared import outlines
+from tests.helpers.shapes import overlap
 
 CPU = torch.device("cpu")
 

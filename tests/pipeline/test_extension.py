@@ -16,7 +16,7 @@ from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.parts import tree
 from glyphfill_daemon.characters.regional import foreign
 from tests.conftest import HAN, chars, files, fill, glyphfill, noto_sans, refusal
-from tests.outlines.test_outlines import overlap
+from tests.helpers.shapes import overlap
 
 JAPANESE = "滑骸値植遡逢謎沐村請明江河林紅打吃他晴草想字国到働込峠"
 

@@ -1,11 +1,9 @@
 """The daemon's life, its privacy, and its contract."""
 
-import json
 import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import grpc
@@ -19,26 +17,11 @@ from glyphfill.contract.errors import InputError, LimitError
 from glyphfill.jobs import client
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill.v1.glyphfill_pb2_grpc import GlyphfillStub
-from tests.conftest import COMMAND, HAN, chars, files, fill, glyphfill, refusal
-from tests.fonts.test_ufo import surveyed
+from tests.conftest import HAN, chars, files, fill, glyphfill, refusal
+from tests.helpers.commands import start, status, until
+from tests.helpers.fonts import surveyed
 
 MANY = "".join(char for char in charset("gb2312")[:70] if char not in HAN)
-
-
-def status():
-    return json.loads(glyphfill("status", "--json").stdout)
-
-
-def start(*arguments):
-    command = [COMMAND, *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def references(ufo):

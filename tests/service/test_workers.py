@@ -15,8 +15,8 @@ from glyphfill_daemon.models.hardware import cores
 from glyphfill_daemon.pipeline import engine
 from glyphfill_daemon.pipeline.attempt import DrawOptions
 from glyphfill_daemon.service.workers import WORTH_HELP, WorkerPool
-from tests.check.test_check import prepare
-from tests.service.test_daemon import start, status, until
+from tests.helpers.commands import start, status, until
+from tests.helpers.prepared import prepare
 
 pytestmark = pytest.mark.skipif(cores() < 2, reason="needs two cores")
 

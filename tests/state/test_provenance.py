@@ -5,7 +5,7 @@ from ufoLib2.objects import Component, Contour, Glyph, Point
 from glyphfill.state import drawing
 from glyphfill.state.provenance import KEY, State, fill_glyph, state_of
 from glyphfill.v1 import glyphfill_pb2 as pb
-from tests.fonts.test_ufo import result
+from tests.helpers.fonts import result
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from glyphfill.contract.charsets import charset
 from glyphfill_daemon.compose.masters import same_points
 from glyphfill_daemon.thai.content import CUTS, letter
 from tests.conftest import chars, fill
-from tests.outlines.test_outlines import overlap
+from tests.helpers.shapes import overlap
 
 DRAWN = "กงจดนบมยรลวสอหาเ"
 # Wider, taller and more slanted than any content letter.

@@ -28,13 +28,13 @@ from glyphfill_daemon.models.sampler import Sampler
 from glyphfill_daemon.models.schedule import scheduler
 from glyphfill_daemon.pipeline.model_set import models_in
 from glyphfill_daemon.training import corpus
-from glyphfill_daemon.training.batches import Examples
-from glyphfill_daemon.training.denoising import DenoiseTrainer as Trainer
+from glyphfill_daemon.training.examples.batches import Examples
+from glyphfill_daemon.training.examples.faults import SOUND
 from glyphfill_daemon.training.faces import HELD_OUT, Face
-from glyphfill_daemon.training.fault_examples import SOUND
 from glyphfill_daemon.training.presets import CCFONT_PRESETS, PRESETS
+from glyphfill_daemon.training.trainers.denoising import DenoiseTrainer as Trainer
 from tests.conftest import COMMAND, chars, fill, glyphfill, refusal
-from tests.service.test_daemon import until
+from tests.helpers.commands import until
 
 CPU = torch.device("cpu")
 LOOPBACK = socket.if_nameindex()[0][1]

@@ -19,7 +19,7 @@ from glyphfill_daemon.service.learned import LearnedStyles
 from glyphfill_daemon.service.results import learning
 from glyphfill_daemon.service.swatches import Colouring, Swatches
 from glyphfill_daemon.training.adapting import adapt
-from glyphfill_daemon.training.painting import Given, PaintAdapter
+from glyphfill_daemon.training.trainers.painting import Given, PaintAdapter
 
 _STORED = "references.pb"  # beside a learned painter: painted references, which no font holds
 _FEWEST, _EXAMINED = 5, 30

@@ -26,7 +26,7 @@ from glyphfill_daemon.service.learned import LearnedStyles
 from glyphfill_daemon.service.results import learning, result
 from glyphfill_daemon.service.workers import InBatches
 from glyphfill_daemon.training.adapting import adapt, adapter, examples
-from glyphfill_daemon.training.episodes import episode
+from glyphfill_daemon.training.examples.episodes import episode
 
 FEWEST = 20
 _ASIDE, _LEAST_ASIDE, _MOST_ASIDE = 0.1, 6, 64

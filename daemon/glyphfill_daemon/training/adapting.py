@@ -15,12 +15,12 @@ from glyphfill_daemon.geometry.raster import Array, Outline
 from glyphfill_daemon.models.ccfont import CCFont
 from glyphfill_daemon.models.hardware import cores, precision
 from glyphfill_daemon.models.hfh import HFHFont
-from glyphfill_daemon.training.batches import Examples
-from glyphfill_daemon.training.composing import Compositions, l1
-from glyphfill_daemon.training.denoising import DenoiseTrainer
-from glyphfill_daemon.training.episodes import Example, example
+from glyphfill_daemon.training.examples.batches import Examples
+from glyphfill_daemon.training.examples.episodes import Example, example
 from glyphfill_daemon.training.presets import PRESETS
-from glyphfill_daemon.training.trainer import Trainer
+from glyphfill_daemon.training.trainers.composing import Compositions, l1
+from glyphfill_daemon.training.trainers.denoising import DenoiseTrainer
+from glyphfill_daemon.training.trainers.trainer import Trainer
 
 _RECIPE = replace(PRESETS["small"], batch=12, rate=2e-3)  # chosen on a corpus face
 _LAYOUT = 0.8  # most parts are the designer's own contours, which need only placing

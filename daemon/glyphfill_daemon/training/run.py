@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glyphfill.contract.errors import InputError
-from glyphfill_daemon.training.episodes import Play, write_episode
+from glyphfill_daemon.training.examples.episodes import Play, write_episode
 from glyphfill_daemon.training.faces import Lineage, lineages
 from glyphfill_daemon.training.presets import STAGES, Preset
 
@@ -41,8 +41,8 @@ def train(fonts: Path, leave_out: frozenset[str], run: Path, course: Course) -> 
     stages, found = course.stages(), lineages(fonts, leave_out)
 
     # Only now: the workers import this module, and have no use for torch.
-    from glyphfill_daemon.training.processes import ProcessGroup
     from glyphfill_daemon.training.stages import lessons, start
+    from glyphfill_daemon.training.trainers.processes import ProcessGroup
 
     group = ProcessGroup(launched=True)
     if course.start_from and not group.rank:

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from glyphfill.contract.errors import InputError
-from glyphfill_daemon.training.batches import Examples
-from glyphfill_daemon.training.composing import ComposeTrainer, Compositions
-from glyphfill_daemon.training.denoising import START, DenoiseTrainer, EnlargeTrainer
-from glyphfill_daemon.training.distilling import DistilTrainer, EnlargerDistilTrainer
-from glyphfill_daemon.training.episodes import Play, fills
-from glyphfill_daemon.training.fault_examples import proofs
-from glyphfill_daemon.training.painting import PaintTrainer, Synthetic
+from glyphfill_daemon.training.examples.batches import Examples
+from glyphfill_daemon.training.examples.episodes import Play, fills
+from glyphfill_daemon.training.examples.faults import proofs
+from glyphfill_daemon.training.examples.tiles import Tiles
 from glyphfill_daemon.training.presets import Preset
-from glyphfill_daemon.training.proofreading import FaultExamples, ProofTrainer
-from glyphfill_daemon.training.tiles import Tiles
-from glyphfill_daemon.training.trainer import Trainer
+from glyphfill_daemon.training.trainers.composing import ComposeTrainer, Compositions
+from glyphfill_daemon.training.trainers.denoising import START, DenoiseTrainer, EnlargeTrainer
+from glyphfill_daemon.training.trainers.distilling import DistilTrainer, EnlargerDistilTrainer
+from glyphfill_daemon.training.trainers.painting import PaintTrainer, Synthetic
+from glyphfill_daemon.training.trainers.proofreading import FaultExamples, ProofTrainer
+from glyphfill_daemon.training.trainers.trainer import Trainer
 
 
 class Lessons(NamedTuple):

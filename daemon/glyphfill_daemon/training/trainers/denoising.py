@@ -12,8 +12,8 @@ from glyphfill_daemon.models.hfh import Condition, HFHFont
 from glyphfill_daemon.models.latent import LatentHFHFont, like
 from glyphfill_daemon.models.loading import load_model
 from glyphfill_daemon.models.schedule import scheduler
-from glyphfill_daemon.training.batches import Batch, Batches
-from glyphfill_daemon.training.trainer import Trainer
+from glyphfill_daemon.training.examples.batches import Batch, Batches
+from glyphfill_daemon.training.trainers.trainer import Trainer
 
 START = "start"  # the folder in a run of the model that it goes on from
 NOISE = scheduler()

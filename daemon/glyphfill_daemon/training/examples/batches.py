@@ -11,8 +11,8 @@ from torch import Tensor
 from glyphfill_daemon.compose.selection import SHOWN
 from glyphfill_daemon.geometry.raster import Array
 from glyphfill_daemon.models.schedule import LEVELS
-from glyphfill_daemon.training.damage import damaged
-from glyphfill_daemon.training.episodes import CONTENT, PLACED, SETTLED
+from glyphfill_daemon.training.examples.damage import damaged
+from glyphfill_daemon.training.examples.episodes import CONTENT, PLACED, SETTLED
 
 BY_STROKE = 0.1  # p of section 3.1.2
 ONE_SHOT = 0.1  # p-hat of section 4.1.3, used in the last tenth of training

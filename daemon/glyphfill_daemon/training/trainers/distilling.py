@@ -12,8 +12,13 @@ from glyphfill_daemon.models.hardware import place, precision
 from glyphfill_daemon.models.hfh import HFHFont
 from glyphfill_daemon.models.latent import LatentHFHFont, like
 from glyphfill_daemon.models.schedule import LEVELS
-from glyphfill_daemon.training.batches import Batches
-from glyphfill_daemon.training.denoising import NOISE, DenoiseTrainer, conditioned, earlier_stage
+from glyphfill_daemon.training.examples.batches import Batches
+from glyphfill_daemon.training.trainers.denoising import (
+    NOISE,
+    DenoiseTrainer,
+    conditioned,
+    earlier_stage,
+)
 
 _CONDITIONING = ("content_encoder", "style_encoder", "cross_attention", "local", "overall")
 _LEAST_LEVEL = 100  # with less noise the teacher only repeats what it is shown

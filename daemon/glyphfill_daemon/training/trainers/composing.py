@@ -11,9 +11,9 @@ from torch import Tensor, nn
 from glyphfill_daemon.geometry.raster import Array, blur
 from glyphfill_daemon.models.ccfont import STYLES, CCFont, Discriminator
 from glyphfill_daemon.models.hardware import precision
-from glyphfill_daemon.training.denoising import START, earlier_stage
-from glyphfill_daemon.training.large import unopened
-from glyphfill_daemon.training.trainer import Trainer
+from glyphfill_daemon.training.examples.large import unopened
+from glyphfill_daemon.training.trainers.denoising import START, earlier_stage
+from glyphfill_daemon.training.trainers.trainer import Trainer
 
 SETTLED = 0.35
 ADVERSARIAL, STYLE = 0.003, 0.001  # against L1

@@ -14,9 +14,9 @@ from glyphfill_daemon.colour.effect import spots
 from glyphfill_daemon.colour.planes import planes, shadow_of
 from glyphfill_daemon.geometry.raster import Array
 from glyphfill_daemon.models.painter import Painter, sample, solve
-from glyphfill_daemon.training.effects import random_effect
+from glyphfill_daemon.training.examples.effects import random_effect
 from glyphfill_daemon.training.presets import PRESETS
-from glyphfill_daemon.training.trainer import Trainer
+from glyphfill_daemon.training.trainers.trainer import Trainer
 
 _GLYPHS, _SHOWN, _SPOTS = 6, 4, 3000
 

@@ -25,8 +25,8 @@ from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, Outline, shrink, 
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.references.region import detect_region, standard_set
+from glyphfill_daemon.training.examples.large import large_planes
 from glyphfill_daemon.training.faces import Face, Lineage
-from glyphfill_daemon.training.large import large_planes
 
 # Planes of an example. Each draft and its doubt are followed by the image to learn from them.
 CONTENT, PLACED, SETTLED = 0, 1, 4

@@ -17,9 +17,9 @@ from torch import Tensor
 from glyphfill.contract.errors import InputError
 from glyphfill_daemon.models.hardware import place
 from glyphfill_daemon.models.hfh import FORMAT
-from glyphfill_daemon.training.muon import Muon
 from glyphfill_daemon.training.presets import Preset
-from glyphfill_daemon.training.processes import ProcessGroup
+from glyphfill_daemon.training.trainers.muon import Muon
+from glyphfill_daemon.training.trainers.processes import ProcessGroup
 
 _WARM_UP = 0.015
 _COOL_DOWN = 0.6  # the rate falls to nothing over this share, which does the work of averaging

@@ -15,7 +15,7 @@ from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.references.registration import register
-from glyphfill_daemon.training.faults import Spoiler
+from glyphfill_daemon.training.examples.spoiling import Spoiler
 
 SOUND = -1
 _SHARES = (5, 5, 5, 2, 1.5, 1.5)  # of each fault

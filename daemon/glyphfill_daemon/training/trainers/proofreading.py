@@ -9,8 +9,8 @@ from torch import Tensor
 
 from glyphfill_daemon.models.hardware import precision
 from glyphfill_daemon.models.proofreader import Proofreader
-from glyphfill_daemon.training.fault_examples import SOUND
-from glyphfill_daemon.training.trainer import Trainer
+from glyphfill_daemon.training.examples.faults import SOUND
+from glyphfill_daemon.training.trainers.trainer import Trainer
 
 
 class FaultExamples:

@@ -8,8 +8,8 @@ import numpy as np
 
 from glyphfill_daemon.geometry.raster import CANVAS_PX, ZOOM, Array, blur, enlarge, shrink, to_bytes
 from glyphfill_daemon.models.enlarger import NOISES, TILE_PX, job
-from glyphfill_daemon.training.batches import NULL, Batch
-from glyphfill_daemon.training.large import FINE_TILE_PX, unopened
+from glyphfill_daemon.training.examples.batches import NULL, Batch
+from glyphfill_daemon.training.examples.large import FINE_TILE_PX, unopened
 
 FINE = 0.15  # the share of the second stage, which has less to learn
 AT_SEAM = 0.5

@@ -1,0 +1,1 @@
+"""Make examples from finished faces, and draw batches of them."""
