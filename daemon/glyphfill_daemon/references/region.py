@@ -1,14 +1,18 @@
-"""Work out whose forms a font follows: China's, Taiwan's, Hong Kong's, Japan's or Korea's."""
+"""Work out whose forms a font follows: China's, Taiwan's, Hong Kong's, Japan's or Korea's.
 
-from collections.abc import Mapping
+Both the shapes and the repertoire count against a region. All costs are in the unit of the first:
+the logarithm of how badly the region's content glyphs fit.
+"""
+
+from collections.abc import Mapping, Set
 from functools import cache
 from random import Random
 
 import numpy as np
 
-from glyphfill.contract.charsets import Region, charset
+from glyphfill.contract.charsets import Region, charset, is_sign
 from glyphfill_daemon.characters import content
-from glyphfill_daemon.geometry.raster import Outline
+from glyphfill_daemon.geometry.raster import Array, Outline
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.registration import register
 
@@ -20,9 +24,11 @@ _SETS = {
     Region.KR: "ksx1001-hanja",
 }
 _LOOKED_AT = 300
-# Which characters were drawn says much about the language: old Chinese print looks Korean by its
-# shapes. Between the Chinese regions it says little, as each has forms for the others' characters.
-_LANGUAGE, _STANDARD = 0.7, 0.15
+_LANGUAGE = 0.85  # old Chinese print looks Korean by its shapes
+# For a font with only Traditional or only Simplified characters. By their shapes, older Big5 faces
+# lean to China's forms by up to 0.29, and faces that really have those forms by 0.43 or more.
+_WRITING = 0.36
+_PLAINLY_WRITTEN = 0.15  # a share of the characters; in a Big5 or GB 2312 font it is over 0.3
 _RARER = 0.03  # Hong Kong shares Taiwan's set and most of its forms, and has far fewer fonts
 _DOUBTFUL_BELOW = 4  # telling references
 
@@ -33,7 +39,13 @@ def standard_set(region: Region) -> frozenset[str]:
 
 
 def detect_region(outlines: Mapping[str, Outline], compared: int = 32) -> Region:
-    """The region whose content glyphs fit the Han references best. A tie goes to the first."""
+    """The region that suits the Han references best. A tie goes to the first."""
+    ideographs = {char: shape for char, shape in outlines.items() if not is_sign(char)}
+    costs = _shape_costs(ideographs, compared) + _repertoire_costs(ideographs.keys())
+    return list(Region)[int(np.argmin(costs))]
+
+
+def _shape_costs(outlines: Mapping[str, Outline], compared: int) -> Array:
     usable = {c: o for c, o in outlines.items() if content.glyph_id(c, Region.SC)}
     chars = Random(0).sample(sorted(usable), min(len(usable), _LOOKED_AT))
     forms = {char: [content.glyph_id(char, region) for region in Region] for char in chars}
@@ -52,13 +64,32 @@ def detect_region(outlines: Mapping[str, Outline], compared: int = 32) -> Region
             distinct = dict(zip(forms[char], Region, strict=True))
             found = {form: register(char, r, frame.weight, image) for form, r in distinct.items()}
             misfit += [found[form].misfit.sum() for form in forms[char]]
-    shapes = np.log(misfit) * len(telling) / (len(telling) + _DOUBTFUL_BELOW)
-    sets = [standard_set(region).intersection(outlines) for region in Region]
-    chinese = sets[0] | sets[1]
-    languages = [
-        each if r in (Region.JP, Region.KR) else chinese
-        for r, each in zip(Region, sets, strict=True)
-    ]
-    native = [_LANGUAGE * len(a) + _STANDARD * len(b) for a, b in zip(languages, sets, strict=True)]
-    rarity = [_RARER * (region is Region.HK) for region in Region]
-    return list(Region)[int(np.argmin(shapes - np.divide(native, len(outlines)) + rarity))]
+    return np.log(misfit) * len(telling) / (len(telling) + _DOUBTFUL_BELOW)
+
+
+def _repertoire_costs(drawn: Set[str]) -> Array:
+    simplified, traditional = standard_set(Region.SC), standard_set(Region.TC)
+    chinese = max(_belonging(drawn, each) for each in (simplified, traditional))
+    chinese = max(chinese, _belonging(drawn, simplified | traditional))
+    # A font that has both kinds of character, as GBK does, leans to neither.
+    lean = _presence(drawn, traditional - simplified) - _presence(drawn, simplified - traditional)
+    for_traditional = _WRITING * max(-lean, 0) - _LANGUAGE * chinese
+    costs = {
+        Region.SC: _WRITING * max(lean, 0) - _LANGUAGE * chinese,
+        Region.TC: for_traditional,
+        Region.HK: for_traditional + _RARER,
+        Region.JP: -_LANGUAGE * _belonging(drawn, standard_set(Region.JP)),
+        Region.KR: -_LANGUAGE * _belonging(drawn, standard_set(Region.KR)),
+    }
+    return np.array([costs[region] for region in Region])
+
+
+def _belonging(drawn: Set[str], standard: Set[str]) -> float:
+    """1 for a font that keeps within the set, and for one that has all of it."""
+    return len(drawn & standard) / max(min(len(drawn), len(standard)), 1)
+
+
+def _presence(drawn: Set[str], kind: Set[str]) -> float:
+    """From 0 to 1. A few such characters may be a name or a logo, and say little."""
+    count = len(drawn & kind)
+    return count / (count + 2) * min(count / max(len(drawn), 1) / _PLAINLY_WRITTEN, 1)

@@ -108,6 +108,10 @@ def receive(requests: Iterator[pb.FillRequest]) -> ReceivedJob:
             coloured.append(request.reference)
         if script and known and any(map(_has_ink, shapes)):
             references.setdefault(script, References(masters)).add(char, drawings, shapes)
+    # A Korean or kana font may have 〇 and 々, which are no style to draw Han in.
+    han = references.get(Script.HAN)
+    if han and all("々" <= char <= "〻" for master in han.masters for char in master.outlines):
+        del references[Script.HAN]
     if not references:
         raise InputError(
             "None of the font's glyphs can serve as a reference: they enclose no "

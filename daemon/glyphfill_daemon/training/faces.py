@@ -7,7 +7,7 @@ from pathlib import Path
 
 import freetype
 
-from glyphfill.contract.charsets import SQUARE, Script, script_of
+from glyphfill.contract.charsets import SQUARE, Script, is_sign, script_of
 from glyphfill.contract.errors import InputError
 from glyphfill_daemon.characters.font_files import open_face
 from glyphfill_daemon.geometry.raster import Outline, as_cubics
@@ -32,7 +32,8 @@ class Face:
         }
 
     def chars(self, script: Script) -> list[str]:
-        return sorted(c for c in self._faces if script_of(c) is script and c not in HELD_OUT)
+        found = (c for c in self._faces if script_of(c) is script and not is_sign(c))
+        return sorted(c for c in found if c not in HELD_OUT)
 
     def has(self, script: Script) -> bool:
         """Whether about `FEWEST_GLYPHS` have ink, judged by a sample."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from glyphfill.contract.errors import InputError
 from glyphfill.contract.options import OPTIONS, flags
+from glyphfill.jobs.notation import spelled_out
 from glyphfill.jobs.request import Request
 
 # Each option's name, by its flags without their hyphens.
@@ -18,6 +19,7 @@ def request_from(text: str, font: Path | None) -> Request:
     """An editor has no working folder that its user knows, so paths start at the font's."""
     text, *typed = _OPTION.split(text)
     options = dict(_option(each, font.parent if font else Path.home()) for each in typed)
+    text = spelled_out(text)
     sets = [name for name in text.split(",") if name.strip()] if text.isascii() else []
     return Request.of(None if text.isascii() else text, sets, editing=True, **options)
 

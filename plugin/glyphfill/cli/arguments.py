@@ -43,4 +43,4 @@ def with_options(*names: str) -> Callable[[Command], Command]:
 
 def named_text(chars: list[str] | None, files: list[Path] | None) -> str | None:
     texts = [*(chars or []), *map(read_text, files or [])]
-    return "".join(texts) if texts else None
+    return "\n".join(texts) if texts else None

@@ -41,7 +41,22 @@ _LETTERS = {
     ),
     Script.THAI: (range(0xE01, 0xE3B), range(0xE3F, 0xE5C)),
 }
-_SCRIPTS = {chr(code): script for script, spans in _LETTERS.items() for code in chain(*spans)}
+# These are filled when they are asked for, but belong to no set.
+_SIGNS = {
+    Script.HAN: (
+        range(0x2E80, 0x2EF4),  # forms of radicals
+        range(0x2F00, 0x2FD6),  # Kangxi radicals
+        range(0x3005, 0x3008),  # 々〆〇
+        range(0x3021, 0x302A),  # Suzhou numerals
+        range(0x3038, 0x303C),  # three more of those, and 〻
+        range(0x31C0, 0x31E4),  # strokes
+    ),
+    Script.KANA: ((0x309F, 0x30FF), range(0x31F0, 0x3200)),  # ゟヿ, and the small kana for Ainu
+}
+_SIGN_SCRIPTS = {chr(code): script for script, spans in _SIGNS.items() for code in chain(*spans)}
+_SCRIPTS = _SIGN_SCRIPTS | {
+    chr(code): script for script, spans in _LETTERS.items() for code in chain(*spans)
+}
 
 # A codec, and spans of its two-byte codes. The codecs themselves can encode more than the sets.
 _SETS = {
@@ -65,8 +80,14 @@ def script_of(char: str) -> Script | None:
     return Script.HAN if _HAN.match(char) else _SCRIPTS.get(char)
 
 
+def is_sign(char: str) -> bool:
+    """A radical, a stroke, or a rare sign. A radical often shares the glyph of an ideograph."""
+    return char in _SIGN_SCRIPTS
+
+
 def is_square(char: str) -> bool:
-    return script_of(char) in SQUARE
+    """An ideograph or a syllable."""
+    return script_of(char) in SQUARE and not is_sign(char)
 
 
 def region_named(name: str) -> Region:

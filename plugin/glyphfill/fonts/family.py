@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from glyphfill.contract import limits
-from glyphfill.contract.charsets import script_of
+from glyphfill.contract.charsets import is_sign, script_of
 from glyphfill.contract.errors import InputError
 from glyphfill.fonts.store import (
     READ_PATIENCE_S,
@@ -60,7 +60,8 @@ class Family:
 
     def _enter(self, font: Survey, slot: Slot) -> None:
         chars = list(dict.fromkeys(char for each in slot.entries if each for char in each.chars))
-        if slot.reference and (shown := next(filter(script_of, chars))) not in font.references:
+        shown = min(filter(script_of, chars), key=is_sign, default="")
+        if slot.reference and shown not in font.references:
             font.references[shown], font.slots[shown] = slot.reference, slot
         for char in chars:
             rival = font.slots.setdefault(char, slot)

@@ -24,6 +24,7 @@ OnProgress = Callable[[Progress], object] | None
 
 TOUCHED = "changed in the font during the fill"
 DELETED = "deleted by you; name it to have it back"
+STRAY = "nothing but a stray point or line; delete that, and fill again"
 PRESENT = {State.DRAWN: "already drawn", State.GENERATED: "already filled"}
 _STAGES: dict[int, Stage] = {
     pb.Progress.STAGE_STUDYING: "studying",
@@ -92,8 +93,11 @@ class Job:
         """The wanted characters that are still to fill. The others are reported as skipped."""
         font, wanted = self.font, self.request.wanted
         if wanted is None:
-            empty = (char for char, slot in font.slots.items() if slot.state is State.MISSING)
+            empty = (
+                c for c, slot in font.slots.items() if slot.state is State.MISSING or slot.stray
+            )
             wanted = sorted(char for char in empty if not charsets.is_blank(char))
+            wanted.sort(key=charsets.is_sign)  # a glyph that both share is drawn as the ideograph
         found, claimed = [], set()
         for char in wanted:
             name = font.name_for(char)
@@ -101,6 +105,8 @@ class Job:
             if self.colours and state is State.GENERATED and name not in font.bases:
                 state = state if "colour" in font.slots[char].record else State.MISSING
             reason = PRESENT.get(state) or font.hindrances.get(name)
+            if state is State.DRAWN and font.slots[char].stray:
+                reason = STRAY
             if not reason and char in deleted:
                 reason = DELETED
             if not reason and charsets.script_of(char):

@@ -7,8 +7,14 @@ from pathlib import Path
 
 from glyphfill.contract import charsets, limits
 from glyphfill.contract.errors import InputError
+from glyphfill.jobs.notation import spelled_out
 
-_JAMO = re.compile("[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?")
+# Jamo, a syllable with a loose final, and kana with a loose voicing mark.
+_DECOMPOSED = re.compile(
+    "[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?"
+    "|[\uac00-\ud7a3][\u11a8-\u11c2]"
+    "|[\u3041-\u30fe][\u3099\u309a]"
+)
 
 
 def read_text(path: Path) -> str:
@@ -30,10 +36,10 @@ def characters(chars: str | None, sets: Sequence[str]) -> list[str] | None:
     """Each once, in the order given, without blanks. None when the user named nothing."""
     if chars is None and not sets:
         return None
-    # macOS spells syllables as jamo. Only those are composed: normalising the whole text would
-    # turn compatibility ideographs into other characters.
-    text = _JAMO.sub(lambda jamo: unicodedata.normalize("NFC", jamo[0]), chars or "")
-    found = dict.fromkeys(text + "".join(map(charsets.charset, sets)))
+    # macOS decomposes syllables and kana. Only those are composed: normalising the whole text
+    # would turn compatibility ideographs into other characters.
+    text = _DECOMPOSED.sub(lambda parts: unicodedata.normalize("NFC", parts[0]), chars or "")
+    found = dict.fromkeys(spelled_out(text) + "".join(map(charsets.charset, sets)))
     limits.check_characters(len(found))
     if any("\ud800" <= char <= "\udfff" for char in found):
         raise InputError("The characters are not valid Unicode. Pass them in a UTF-8 file.")

@@ -10,7 +10,7 @@ from typing import Any
 from ufoLib2.objects import Glyph
 
 from glyphfill.contract import limits
-from glyphfill.contract.charsets import script_of
+from glyphfill.contract.charsets import is_sign, script_of
 from glyphfill.state import drawing
 from glyphfill.state.provenance import State, record_of, state_of
 from glyphfill.v1 import glyphfill_pb2 as pb
@@ -25,6 +25,7 @@ class Entry:
     record: Mapping[str, Any]
     outline: pb.Drawing  # only of the scripts that glyphfill draws
     plain: bool  # closed cubic contours only, so a glyph with its points can be written
+    stray: bool = False  # it has points, but too few to be a shape
 
     @property
     def inked(self) -> bool:
@@ -57,6 +58,10 @@ class Slot:
     @cached_property
     def checksums(self) -> list[str]:
         return [drawing.checksums(entry.outline) if entry else "" for entry in self.entries]
+
+    @property
+    def stray(self) -> bool:
+        return any(entry and entry.stray for entry in self.entries)
 
     def having(self, state: State) -> list[Entry]:
         return [entry for entry in self.entries if entry and entry.state is state]
@@ -93,7 +98,7 @@ class Survey:
     def generated(self) -> dict[str, Slot]:
         """Each glyph once, by its first character of a script that glyphfill draws."""
         found: dict[str, tuple[str, Slot]] = {}
-        for char, slot in sorted(self.slots.items()):
+        for char, slot in sorted(self.slots.items(), key=lambda item: (is_sign(item[0]), item[0])):
             if slot.record and script_of(char):
                 found.setdefault(slot.name, (char, slot))
         return dict(found.values())
@@ -154,7 +159,13 @@ class Surveyor:
         if state is not State.MISSING and any(map(script_of, chars)):
             outline = drawing.read(glyph, layer, tidy=len(self.layers) == 1)
         plain = drawing.is_plain(glyph)
-        return Entry(chars, state, record_of(glyph), outline or pb.Drawing(), plain)
+        return Entry(
+            chars, state, record_of(glyph), outline or pb.Drawing(), plain, _is_stray(glyph)
+        )
+
+
+def _is_stray(glyph: Glyph) -> bool:
+    return bool(glyph.contours) and not glyph.components and all(len(c) < 3 for c in glyph)
 
 
 def _points(slot: Slot | None) -> int:
