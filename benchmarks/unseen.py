@@ -26,9 +26,9 @@ from glyphfill_daemon.models.ccfont import Composer
 from glyphfill_daemon.models.hardware import best_device
 from glyphfill_daemon.service.fill_service import FillService
 from glyphfill_daemon.service.intake import outline_of
-from glyphfill_daemon.thai.content import CUTS, letter
-from glyphfill_daemon.thai.hand import Hand
+from glyphfill_daemon.thai.content import VARIANTS, letter
 from glyphfill_daemon.thai.shapes import Shape, moved
+from glyphfill_daemon.thai.style import ThaiStyle
 from glyphfill_daemon.training.examples.large import unopened
 from glyphfill_daemon.training.presets import CCFONT_PRESETS
 from glyphfill_daemon.training.trainers.composing import ComposeTrainer, Compositions
@@ -62,7 +62,7 @@ def square(case: Prepared):
 def thai(face: yardstick.Face):
     """A Thai letter has no components, so it is given its own draft as one."""
     drawn = {c: (o, face.advance(c)) for c, o in true_outlines(face, face.references).items()}
-    hand = min((Hand.of(drawn, cut) for cut in CUTS), key=lambda each: each.misfit)
+    hand = min((ThaiStyle.of(drawn, cut) for cut in VARIANTS), key=lambda each: each.misfit)
     for char, true in true_outlines(face, face.targets).items():
         made, model = Shape(hand.draw(char)[0]), Shape(letter(char, hand.cut)).image
         truth = moved(true.moved(hand.to_font.inverse()), *made.shift).render()

@@ -17,7 +17,7 @@ from benchmarks.setting import compiled, line, shaped
 from demo.cutting import cut
 from glyphfill.contract.charsets import charset
 from glyphfill_daemon.compose.masters import same_points
-from glyphfill_daemon.thai.content import CUTS, letter
+from glyphfill_daemon.thai.content import VARIANTS, letter
 from tests.conftest import chars, fill
 from tests.helpers.shapes import overlap
 
@@ -138,7 +138,7 @@ def test_masters_interpolate(tmp_path):
     assert black > 2 * thin
 
 
-@pytest.mark.parametrize("cut", CUTS)
+@pytest.mark.parametrize("cut", VARIANTS)
 def test_content_letters_interpolate(cut):
     for char in charset("thai"):
         thin, black = (letter(char, cut._replace(weight=w, width=w / 24 + 60)) for w in (100, 900))

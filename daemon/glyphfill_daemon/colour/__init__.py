@@ -1,0 +1,1 @@
+"""Paint a finished shape with the effect that coloured references show."""

@@ -8,7 +8,8 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from glyphfill_daemon.colour.planes import depth, planes, shadow_of
-from glyphfill_daemon.geometry.raster import CANVAS_PX, Array
+from glyphfill_daemon.geometry.arrays import ColourImage, Image
+from glyphfill_daemon.geometry.raster import CANVAS_PX
 from glyphfill_daemon.models.painter import Painter, sample, solve
 
 _SPOTS = 160_000  # that the map is solved on
@@ -23,8 +24,12 @@ def spots(images: int, count: int, seed: int) -> Tensor:
 
 
 class Effect:
+    """A map from the painter's features to colour, and a texture on top of it."""
+
     @torch.inference_mode()
-    def __init__(self, model: Painter, inks: Sequence[Array], colours: Sequence[Array]) -> None:
+    def __init__(
+        self, model: Painter, inks: Sequence[Image], colours: Sequence[ColourImage]
+    ) -> None:
         """Each colour image has its channels first, from 0 to 1."""
         self.model, self.shadow_px = model, shadow_of(inks, colours)
         true, places = torch.tensor(np.array(colours)), spots(len(inks), _SPOTS // len(inks), 0)
@@ -34,9 +39,8 @@ class Effect:
         self.map = solve(torch.cat(described), sample(true, places))
 
         # Beyond where any reference has colour, a faint error would show as haze.
-        self.ground = torch.from_numpy(np.median([each[:, 0, 0] for each in colours], 0))[
-            :, None, None
-        ]
+        corner = np.median([each[:, 0, 0] for each in colours], 0)
+        self.ground = torch.from_numpy(corner)[:, None, None]
         marked = ((true - self.ground).abs().amax(1) > 0.02).numpy()
         self.reach_px = max(
             -depth(ink)[some].min(initial=0) for ink, some in zip(inks, marked, strict=True)
@@ -48,16 +52,17 @@ class Effect:
         self.textures = [_texture(left, side) for side in (ink, 1 - ink)]
 
     @torch.inference_mode()
-    def paint(self, ink: Array) -> Array:
+    def paint(self, ink: Image) -> ColourImage:
         inside, outside = (
             F.interpolate(each[None], len(ink), mode="bilinear")[0] for each in self.textures
         )
         return (self._plain(ink) + outside.lerp(inside, torch.tensor(ink))).clamp(0, 1).numpy()
 
-    def _planes(self, ink: Array) -> Tensor:
+    def _planes(self, ink: Image) -> Tensor:
         return torch.from_numpy(planes(ink, self.shadow_px))[None]
 
-    def _plain(self, ink: Array) -> Tensor:
+    def _plain(self, ink: Image) -> Tensor:
+        """Painted by the map alone, with no texture."""
         given, steps = self._planes(ink), (2 * torch.arange(len(ink)) + 1) / len(ink) - 1
         places = torch.cartesian_prod(steps, steps).flip(1).split(CANVAS_PX**2)
         found = torch.cat([self.model(given, some[None])[0] @ self.map for some in places])

@@ -12,12 +12,13 @@ from scipy.signal import fftconvolve
 
 from glyphfill.contract import limits
 from glyphfill.contract.errors import InputError
-from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, Outline, shrink, to_bytes
+from glyphfill_daemon.geometry.arrays import ColourImage, Field, Images
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline, shrink, to_bytes
 
 _COMPARED = 8
 
 
-def decode(pictures: Sequence[bytes]) -> tuple[list[Array], tuple[int, int]]:
+def decode(pictures: Sequence[bytes]) -> tuple[list[ColourImage], tuple[int, int]]:
     """Premultiplied RGBA on the canvas, which the longer side fills; and the pictures' size."""
     found, sizes = [], set()
     for data in pictures:
@@ -36,7 +37,7 @@ def decode(pictures: Sequence[bytes]) -> tuple[list[Array], tuple[int, int]]:
     return found, sizes.pop()
 
 
-def encode(colour: Array, size: tuple[int, int]) -> bytes:
+def encode(colour: ColourImage, size: tuple[int, int]) -> bytes:
     square = shrink(colour.transpose(1, 2, 0), max(size))[: size[1], : size[0]][::-1]
     premultiplied = to_bytes(np.minimum(square, square[..., 3:]) * (square[..., 3:] > 0.02))
     image = Image.frombytes("RGBa", size, premultiplied.tobytes()).convert("RGBA")
@@ -44,7 +45,7 @@ def encode(colour: Array, size: tuple[int, int]) -> bytes:
     return file.getvalue()
 
 
-def placing(outlines: Sequence[Outline], colours: Sequence[Array]) -> Transform:
+def placing(outlines: Sequence[Outline], colours: Sequence[ColourImage]) -> Transform:
     """From the font to the canvas. An effect spreads past its shape, but has an edge along it."""
     outlines, colours = outlines[:_COMPARED], colours[:_COMPARED]
     edges = np.array([np.sqrt(np.sum([_edges(c) ** 2 for c in each], 0)) for each in colours])
@@ -58,10 +59,11 @@ def placing(outlines: Sequence[Outline], colours: Sequence[Array]) -> Transform:
     def onto(size_px: float, x: float, y: float) -> Transform:
         return Transform(size_px / drawn, 0, 0, size_px / drawn, x, y).translate(*-middle)
 
-    def own(*at: float) -> Array:
+    def own(*at: float) -> Images:
         found = np.array([_edges(each.moved(onto(*at)).render()) for each in outlines])
         return found / max(np.linalg.norm(found), 1e-6)
 
+    # Try each size at its best shift, and then refine the best of all.
     tries, centre = [], CANVAS_PX / 2
     for size_px in painted * np.arange(0.6, 1.08, 0.015):
         fit = fftconvolve(edges, own(size_px, centre, centre)[:, ::-1, ::-1], "same", (1, 2)).sum(0)
@@ -75,5 +77,5 @@ def placing(outlines: Sequence[Outline], colours: Sequence[Array]) -> Transform:
     return onto(*best.x.tolist())
 
 
-def _edges(image: Array) -> Array:
+def _edges(image: Field) -> Field:
     return np.hypot(*np.gradient(cv2.GaussianBlur(image, (0, 0), 0.8)))

@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 from scipy.signal import fftconvolve
 
-from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, blur
+from glyphfill_daemon.geometry.arrays import ColourImage, Field, Image, Images, Vector
+from glyphfill_daemon.geometry.raster import CANVAS_PX, blur
 
 _FARTHEST_PX = 32
 
 
-def depth(ink: Array) -> Array:
+def depth(ink: Image) -> Field:
     """Distance to the edge, positive in the ink."""
     solid = (ink > 0.5).astype(np.uint8)
     # OpenCV's roots vary with where an array lies in memory. Their squares are whole numbers.
@@ -23,12 +24,13 @@ def depth(ink: Array) -> Array:
     return (found.clip(-len(ink), len(ink)) * (CANVAS_PX / len(ink))).astype(np.float32)
 
 
-def shifted(image: Array, by_px: Array) -> Array:
+def shifted(image: Field, by_px: Vector) -> Field:
     move = np.hstack([np.eye(2), np.reshape(by_px, (2, 1)) * len(image) / CANVAS_PX])
     return cv2.warpAffine(image, move, image.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
 
 
-def planes(ink: Array, shadow_px: Array) -> Array:
+def planes(ink: Image, shadow_px: Vector) -> Images:
+    """Ink; depth in it, and in its shadow; the slope of depth; height within the glyph."""
     zoom, deep = len(ink) / CANVAS_PX, depth(ink)
     slopes = np.gradient(cv2.GaussianBlur(deep, (0, 0), zoom), 1 / zoom)
     _, low, _, height = cv2.boundingRect((ink > 0.5).astype(np.uint8))
@@ -37,7 +39,7 @@ def planes(ink: Array, shadow_px: Array) -> Array:
     return np.array(found, np.float32)
 
 
-def shadow_of(inks: Sequence[Array], colours: Sequence[Array]) -> Array:
+def shadow_of(inks: Sequence[Image], colours: Sequence[ColourImage]) -> Vector:
     """The shift at which the shape's edges best explain those round it."""
     total, middle = np.zeros((len(colours[0]), CANVAS_PX, CANVAS_PX)), CANVAS_PX // 2
     for ink, colour in list(zip(inks, colours, strict=True))[:8]:

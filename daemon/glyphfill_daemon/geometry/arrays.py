@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 Image: TypeAlias = NDArray[Any]  # (rows, columns) of ink, from 0 to 1
 Images: TypeAlias = NDArray[Any]  # (..., rows, columns): a batch of images, or one's planes
 ByteImage: TypeAlias = NDArray[Any]  # an image or several, as uint8 from 0 to 255
-ColourImage: TypeAlias = NDArray[Any]  # (rows, columns, 4): red, green, blue and opacity
+ColourImage: TypeAlias = NDArray[Any]  # (channels, rows, columns), from 0 to 1
 Field: TypeAlias = NDArray[Any]  # (rows, columns) of any quantity, such as a distance
 Flow: TypeAlias = NDArray[Any]  # (rows, columns, 2): how far each pixel moves, in x and y
 
@@ -21,6 +21,7 @@ Point: TypeAlias = NDArray[Any]  # (2,): x and y
 Points: TypeAlias = NDArray[Any]  # (n, 2)
 Vector: TypeAlias = NDArray[Any]  # (2,): a move or a direction
 Vectors: TypeAlias = NDArray[Any]  # (n, 2). Normals and tangents have length 1.
+ComplexPoints: TypeAlias = NDArray[Any]  # (n,): each is x + iy, so multiplying turns them
 Box: TypeAlias = NDArray[Any]  # (2, 2): the lower left corner, and the upper right
 
 # Numbers

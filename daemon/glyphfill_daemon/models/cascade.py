@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, enlarge
+from glyphfill_daemon.geometry.arrays import ByteImage, Field, Image, Mask
+from glyphfill_daemon.geometry.raster import CANVAS_PX, enlarge
 from glyphfill_daemon.models.denoiser import Denoiser, Sampling
 from glyphfill_daemon.models.enlarger import TILE_PX, Enlarger, job
 
@@ -22,21 +23,25 @@ Window = tuple[slice, slice]
 
 @dataclass(frozen=True)
 class Picture:
-    low: Array  # a quarter of the size of the others
-    draft: Array
-    doubt: Array
-    plain: Array  # the result without the model
-    wanted: Array  # from 0 where that will do, to 1
-    references: Array  # bytes, on the canvas
+    """One glyph, as a stage of super-resolution is given it."""
+
+    low: Image  # a quarter of the size of the others
+    draft: Image
+    doubt: Image
+    plain: Image  # the result without the model
+    wanted: Field  # from 0 where that will do, to 1
+    references: ByteImage  # bytes, on the canvas
     seed: int
 
 
 class Cascade(Denoiser):
+    """Runs the enlarger tile by tile, and blends the tiles."""
+
     def __init__(self, folder: Path, device: torch.device) -> None:
         super().__init__(folder, device, Enlarger)
         self.batch = 16 if device.type == "cpu" else 512
 
-    def enlarge(self, pictures: Sequence[Picture], stage: int, how: Sampling) -> list[Array]:
+    def enlarge(self, pictures: Sequence[Picture], stage: int, how: Sampling) -> list[Image]:
         # Without its low-resolution image a tile is nothing, so only style can guide.
         how, kind = replace(how, content_scale=1), job(stage, _LEVEL)
         planes = [np.array([enlarge(each.low), each.draft, each.doubt]) for each in pictures]
@@ -58,7 +63,7 @@ class Cascade(Denoiser):
         ]
 
 
-def _cover(wanted: Array) -> list[Window]:
+def _cover(wanted: Mask) -> list[Window]:
     """Few tiles whose cores cover a mask: bands across it, and tiles along each band."""
     windows = []
     for top in _runs(wanted.max(1)):
@@ -67,7 +72,8 @@ def _cover(wanted: Array) -> list[Window]:
     return list({(y.start, x.start): (y, x) for y, x in windows}.values())
 
 
-def _runs(marked: Array) -> list[int]:
+def _runs(marked: Mask) -> list[int]:
+    """Where to start tiles, so that their cores cover all that is marked."""
     starts: list[int] = []
     for index in np.flatnonzero(marked).tolist():
         if not starts or index >= starts[-1] + _CORE_PX:
@@ -80,7 +86,7 @@ def _window(top: int, left: int, size_px: int) -> Window:
     return slice(y, y + TILE_PX), slice(x, x + TILE_PX)
 
 
-def _shown(picture: Picture, at: Window) -> Array:
+def _shown(picture: Picture, at: Window) -> ByteImage:
     """The references round the same place, which is where they have the same component."""
     zoom = len(picture.draft) // CANVAS_PX
     y, x = ((each.start + TILE_PX // 2) // zoom - _CORE_PX // 2 for each in at)

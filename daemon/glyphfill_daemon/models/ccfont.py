@@ -10,7 +10,7 @@ from diffusers.models.modeling_utils import ModelMixin
 from torch import Tensor, nn
 
 from glyphfill_daemon.compose.component_images import COMPONENTS
-from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.geometry.arrays import Images
 from glyphfill_daemon.models.hardware import in_memory, precision
 from glyphfill_daemon.models.hfh import FORMAT
 from glyphfill_daemon.models.loading import load_model
@@ -39,6 +39,8 @@ class Encoder(nn.ModuleList):
 
 
 class CCFont(ModelMixin, ConfigMixin):
+    """The generator: a U-Net with one encoder for content and one for components."""
+
     @register_to_config
     def __init__(
         self, *, widths: tuple[int, ...], patch_px: int, format_version: int = FORMAT
@@ -72,6 +74,8 @@ class CCFont(ModelMixin, ConfigMixin):
 
 
 class Discriminator(nn.Module):
+    """Used only in training."""
+
     def __init__(self, widths: tuple[int, ...], patch_px: int) -> None:
         super().__init__()
         self.encoder = Encoder(2, widths, patch_px)
@@ -85,11 +89,13 @@ class Discriminator(nn.Module):
 
 
 class Composer:
+    """Runs a trained CCFont."""
+
     def __init__(self, folder: Path, device: torch.device) -> None:
         (self.model, self.digest), self.device = load_model(folder, device, CCFont), device
 
     @torch.inference_mode()
-    def compose(self, images: Array, settled: bool) -> Array:
+    def compose(self, images: Images, settled: bool) -> Images:
         """Each row is a content glyph, and then its components."""
 
         def some(rows: slice) -> Tensor:

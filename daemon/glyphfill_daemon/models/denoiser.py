@@ -9,7 +9,7 @@ import torch
 from diffusers.utils.torch_utils import randn_tensor
 from torch import Tensor
 
-from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.geometry.arrays import Images
 from glyphfill_daemon.models.hardware import in_memory, precision
 from glyphfill_daemon.models.hfh import Condition, HFHFont
 from glyphfill_daemon.models.loading import load_model
@@ -22,6 +22,8 @@ _TEACHER_STEPS = 4
 
 @dataclass(frozen=True)
 class Sampling:
+    """How a denoiser is sampled."""
+
     steps: int = 0  # by default one, if there is a student
     temperature: float = 0.6  # at full noise a small model wanders off the strokes
     # 1 is unguided. On corpus faces, 1.5 and the paper's 2 both gave worse detail.
@@ -30,7 +32,13 @@ class Sampling:
 
 
 class Denoiser:
-    def __init__(self, folder: Path, device: torch.device, *kinds: type) -> None:
+    """A trained network, and its student if it has one.
+
+    `images` are (glyphs, 3, rows, columns): content, draft and doubt. `style` is (glyphs,
+    references, tokens, width), from `encode`.
+    """
+
+    def __init__(self, folder: Path, device: torch.device, *kinds: type | str) -> None:
         self.model, self.digest = load_model(folder, device, *kinds)
         self.student: HFHFont | None = None
         self.device, taught_by = device, folder / STUDENT / TAUGHT_BY
@@ -39,13 +47,13 @@ class Denoiser:
             self.digest += digest
 
     @torch.inference_mode()
-    def encode(self, references: Array) -> Tensor:
+    def encode(self, references: Images) -> Tensor:
         """A student has its teacher's encoders."""
         with precision(self.device):
-            return self.model.encode_style(self._tensor(references)).float()
+            return self.model.encode_style(self._tensor(references))
 
     @torch.inference_mode()
-    def mean(self, images: Array, style: Tensor, job: int) -> Array:
+    def mean(self, images: Images, style: Tensor, job: int) -> Images:
         """Of all that the model might draw."""
 
         def some(rows: slice) -> Tensor:
@@ -62,8 +70,8 @@ class Denoiser:
 
     @torch.inference_mode()
     def sample(
-        self, images: Array, style: Tensor, seeds: Sequence[int], how: Sampling, job: int
-    ) -> Array:
+        self, images: Images, style: Tensor, seeds: Sequence[int], how: Sampling, job: int
+    ) -> Images:
         """Each has its own noise, whatever its batch."""
 
         def some(rows: slice) -> Tensor:
@@ -108,5 +116,5 @@ class Denoiser:
         with precision(self.device):
             return model.clean(model(noisy, time, kind, given).float())
 
-    def _tensor(self, array: Array) -> Tensor:
+    def _tensor(self, array: Images) -> Tensor:
         return torch.as_tensor(array, dtype=torch.float32, device=self.device)

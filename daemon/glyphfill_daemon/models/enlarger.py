@@ -20,6 +20,8 @@ def job(stage: int, level: int) -> int:
 
 
 class Enlarger(HFHFont):
+    """The base network, with a gate that passes the low-resolution image through."""
+
     JOBS = 2 * len(NOISES)
 
     def __init__(

@@ -41,6 +41,8 @@ def like(noise: Tensor, sample: Tensor) -> Tensor:
 
 
 class LatentHFHFont(HFHFont):
+    """The base network, with latents in place of its finest level."""
+
     def __init__(
         self, *, widths: tuple[int, ...], depth: int, token_width: int, format_version: int = FORMAT
     ) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import torch
@@ -15,15 +16,16 @@ from glyphfill_daemon.models.hfh import FORMAT
 
 
 def load_model(folder: Path, device: torch.device, *kinds: Any) -> tuple[Any, str]:
-    """The model, and the start of its weights' hash."""
+    """The model, and the start of its weights' hash. A kind is a class, or its dotted name."""
+    known = {getattr(kind, "__name__", kind).rpartition(".")[2]: kind for kind in kinds}
     try:
         config = json.loads((folder / "config.json").read_bytes())
         weights = (folder / "diffusion_pytorch_model.safetensors").read_bytes()
         if config["format_version"] != FORMAT:
             raise ValueError("it is from a later glyphfill")
-        if not (kind := {each.__name__: each for each in kinds}.get(config["_class_name"])):
+        if not (kind := known.get(config["_class_name"])):
             raise ValueError("it is another kind of model")
-        model = kind.from_config(config)
+        model = (resolve_name(kind) if isinstance(kind, str) else kind).from_config(config)
         model.load_state_dict(load(weights))
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
         raise InputError(

@@ -10,6 +10,8 @@ from glyphfill_daemon.models.hfh import FORMAT
 
 
 class _Block(nn.Module):
+    """A residual block."""
+
     def __init__(self, width: int, dilation: int) -> None:
         super().__init__()
         self.norm = nn.GroupNorm(1, width)
@@ -24,6 +26,8 @@ class _Block(nn.Module):
 
 
 class Proofreader(ModelMixin, ConfigMixin):
+    """The network of the stroke check. Model folders store this name."""
+
     @register_to_config
     def __init__(self, widths: tuple[int, ...], depth: int, format_version: int = FORMAT) -> None:
         super().__init__()

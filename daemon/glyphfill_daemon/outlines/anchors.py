@@ -6,19 +6,22 @@ import numpy as np
 
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.masters import Anchors, Master
-from glyphfill_daemon.geometry.raster import Array, transform
+from glyphfill_daemon.geometry.arrays import Mask, Point
+from glyphfill_daemon.geometry.raster import transform
 
-_CUSTOMARY = 0.5
+_CUSTOMARY = 0.5  # the share of references that makes a thing the font's custom
 
 
 class Anchoring:
+    """The anchors that one master's references usually have, and where."""
+
     def __init__(self, master: Master, names: list[str]) -> None:
         self.master, self.anchors = master, master.drawings.anchors
-        self.usual: dict[str, tuple[Array, Array]] = {}
+        # By name: the median place, and whether x and y are each the same in most references.
+        self.usual: dict[str, tuple[Point, Mask]] = {}
         for name in names:
             places = np.array([each[name] for each in self.anchors.values() if name in each])
             median = np.quantile(places, 0.5, axis=0, method="lower")
-            # Such as the baseline, or half the advance.
             self.usual[name] = median, (places == median).mean(0) > _CUSTOMARY
 
     @classmethod
@@ -42,17 +45,15 @@ class Anchoring:
             placed[name] = np.where(fixed, median, place)
         return placed
 
-    def _carried(self, piece: Piece, name: str) -> tuple[float, Array] | None:
+    def _carried(self, piece: Piece, name: str) -> tuple[float, Point] | None:
         """How much nearer the anchor was to other ink than to this piece, and where it goes."""
         if not piece.source or name not in self.anchors[piece.source.char]:
             return None
         to_canvas = self.master.frame.to_canvas
         strokes = self.master.lead.references[piece.source.char].strokes
         anchor = transform(self.anchors[piece.source.char][name], to_canvas)
-        gaps, own = (
-            np.hypot(*(strokes.points - anchor).T),
-            np.isin(strokes.labels, piece.source.members),
-        )
+        gaps = np.hypot(*(strokes.points - anchor).T)
+        own = np.isin(strokes.labels, piece.source.members)
         nearest = strokes.points[own][[gaps[own].argmin()]]
         moved = anchor + (piece.place(nearest) - nearest)[0]
         return gaps[own].min() - gaps.min(), transform(moved, to_canvas.inverse())

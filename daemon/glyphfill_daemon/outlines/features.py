@@ -6,21 +6,21 @@ Edges are arrays of complex points, `STEP_PX` apart.
 import numpy as np
 from scipy.signal import find_peaks
 
-from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.geometry.arrays import ComplexPoints, Mask, Values
 
 STEP_PX = 0.75
 CORNER = np.radians(30)
 _NEAR, _FAR = 3, 8  # samples either side, over which turning is measured
-_FLAT_PX = 0.22
+_FLAT_PX = 0.22  # how far a flat may stray from its level
 _SHORTEST_FLAT = 14  # samples
 _PROMINENCE_PX = 0.35
 
 
-def corners(ring: Array) -> list[int]:
+def corners(ring: ComplexPoints) -> list[int]:
     """Places where the turning is packed into a few samples, not spread along an arc."""
     padded = np.take(ring, np.arange(-2 * _FAR, len(ring) + 2 * _FAR), mode="wrap")
 
-    def at(offset: int) -> Array:
+    def at(offset: int) -> ComplexPoints:
         return padded[_FAR + offset : len(padded) - _FAR + offset]
 
     turn = np.angle((at(_NEAR) - at(0)) * np.conj(at(0) - at(-_NEAR)))
@@ -36,7 +36,7 @@ def corners(ring: Array) -> list[int]:
     return (peaks[packed | (here > 2 * CORNER)] - _FAR).tolist()
 
 
-def flats(across: Array) -> list[tuple[int, int]]:
+def flats(across: Values) -> list[tuple[int, int]]:
     """First and last index of each long run that keeps one value of a coordinate."""
     if len(across) <= _SHORTEST_FLAT:
         return []
@@ -58,13 +58,14 @@ def flats(across: Array) -> list[tuple[int, int]]:
     return [(first, last) for first, last in found if last - first > 4]
 
 
-def _run(inside: Array, around: int) -> tuple[int, int]:
+def _run(inside: Mask, around: int) -> tuple[int, int]:
+    """The first and last index of the true stretch that holds `around`."""
     outside = np.concatenate([[-1], np.flatnonzero(~inside), [len(inside)]])
     after = int(np.searchsorted(outside, around))
     return int(outside[after - 1]) + 1, int(outside[after]) - 1
 
 
-def extrema(across: Array) -> list[int]:
+def extrema(across: Values) -> list[int]:
     """Indices of the clear highs and lows of a coordinate."""
     found = []
     for signed in (across, -across):

@@ -12,6 +12,8 @@ _BORROWED = 0.4  # the most confidence there can be in a style taken from anothe
 
 @dataclass(frozen=True)
 class Drawn:
+    """A glyph's drawing in one master, in font units."""
+
     contours: list[list[Point]]
     anchors: Anchors
     advance: int | None = None  # unless it is the font's usual one
@@ -19,6 +21,8 @@ class Drawn:
 
 @dataclass(frozen=True)
 class Glyph:
+    """Its drawings by master, with how far to trust them and where they came from."""
+
     char: str
     masters: Mapping[int, Drawn] = field(default_factory=dict)
     confidence: float = 0
@@ -27,5 +31,6 @@ class Glyph:
     sources: Sequence[str] = ()  # the references that gave it ink, the largest share first
 
     def across_scripts(self) -> "Glyph":
+        """Marked as having taken its style from another script."""
         confidence = _BORROWED * (1 + self.confidence) / 2
         return replace(self, confidence=confidence, fault=self.fault or "script")

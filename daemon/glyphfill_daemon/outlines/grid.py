@@ -11,6 +11,8 @@ _SMOOTH = 0.9962  # cosine of five degrees
 
 
 class Point(NamedTuple):
+    """A node or a handle, in whole font units."""
+
     x: int
     y: int
     on_curve: bool
@@ -24,6 +26,20 @@ def to_grid(segments: list[Segment], units_per_px: float) -> list[Point]:
     nodes = [_round(segment[0]) for segment in segments]
     _level_lines(segments, nodes, 0.7 * units_per_px)
 
+    points = _as_points(_rounded(segments, nodes, smooth))
+    if len(points) < 3:
+        return []
+    first = min(range(len(points)), key=lambda i: (not points[i].on_curve, *points[i][1::-1]))
+    return points[first:] + points[:first]
+
+
+def _rounded(
+    segments: list[Segment], nodes: list[complex], smooth: list[bool]
+) -> list[tuple[Segment, bool]]:
+    """The segments between the rounded nodes, each with whether it began smoothly.
+
+    One that has no length left is dropped, and a curve that has lost a handle becomes a line.
+    """
     rounded = []
     for index, segment in enumerate(segments):
         start, end = nodes[index], nodes[(index + 1) % len(nodes)]
@@ -35,7 +51,11 @@ def to_grid(segments: list[Segment], units_per_px: float) -> list[Point]:
             if handles[0] == start or handles[1] == end:
                 handles = ()
         rounded.append(((start, *handles, end), smooth[index]))
+    return rounded
 
+
+def _as_points(rounded: list[tuple[Segment, bool]]) -> list[Point]:
+    """Two lines that run straight on become one."""
     points = []
     for (before, _), (segment, was_smooth) in pairwise(rounded[-1:] + rounded):
         arrive, leave = before[-1] - before[-2], segment[1] - segment[0]
@@ -46,10 +66,7 @@ def to_grid(segments: list[Segment], units_per_px: float) -> list[Point]:
         is_smooth = was_smooth and off_line < 1 and len(before) + len(segment) > 4
         points.append(_point(segment[0], True, is_smooth))
         points += [_point(handle, False, False) for handle in segment[1:-1]]
-    if len(points) < 3:
-        return []
-    first = min(range(len(points)), key=lambda i: (not points[i].on_curve, *points[i][1::-1]))
-    return points[first:] + points[:first]
+    return points
 
 
 def _point(at: complex, on_curve: bool, smooth: bool) -> Point:

@@ -9,11 +9,11 @@ from glyphfill_daemon.characters.content import UNITS_PER_PX
 from glyphfill_daemon.references.frame import Frame
 
 _AGREED = 0.5  # the share of references with one advance that makes a font fixed-pitch
-_HANGUL = 0.92
+_HANGUL = 0.92  # its advance over that of Han
 
 
 class Spacing(NamedTuple):
-    """One reference's."""
+    """The metrics of one reference, in font units."""
 
     advance: float
     right_bearing: float
@@ -23,11 +23,13 @@ class Spacing(NamedTuple):
 
 @dataclass(frozen=True)
 class Metrics:
+    """Those that one master gives its new glyphs, in font units."""
+
     advance: float | None  # None in a proportional font
     right_bearing: float
     vertical_advance: float
     vertical_origin: float | None
-    shift: int = 0
+    shift: int = 0  # of the outline, to the right
 
     @classmethod
     def of(cls, references: Sequence[Spacing]) -> "Metrics":

@@ -3,25 +3,27 @@
 import cv2
 import numpy as np
 
+from glyphfill_daemon.geometry.arrays import Image
 from glyphfill_daemon.geometry.flow import flow, warp
-from glyphfill_daemon.geometry.raster import Array, blur, enlarge, shrink, steep
+from glyphfill_daemon.geometry.raster import blur, enlarge, shrink, steep
 
 SURE = 0.55  # a disagreement counts once it is this strong somewhere...
 REACH = 0.2  # ...and then extends as far as it is this strong
 
 
-def repair_beside(own: Array, rest: Array, sample: Array) -> Array:
+def repair_beside(own: Image, rest: Image, sample: Image) -> Image:
     """Mend the ink that will be traced."""
     return beside(own, rest, repair(np.minimum(own + rest, 1), sample))
 
 
-def beside(own: Array, old: Array | float, new: Array) -> Array:
+def beside(own: Image, old: Image | float, new: Image) -> Image:
     """The new image, but the old one on the designer's contours and their margin."""
     margin = blur(cv2.dilate(own, np.ones((11, 11), np.uint8)), 1)
     return margin * old + (1 - margin) * new
 
 
-def repair(draft: Array, sample: Array) -> Array:
+def repair(draft: Image, sample: Image) -> Image:
+    """The draft on the canvas, with patches of the model's small sample where they differ."""
     small = shrink(draft)
     # A stroke that the model merely moved a little is no fault in the draft.
     sample = warp(sample, flow(sample, small))
@@ -38,7 +40,8 @@ def repair(draft: Array, sample: Array) -> Array:
     return image
 
 
-def _joins_or_breaks(before: Array, after: Array) -> bool:
+def _joins_or_breaks(before: Image, after: Image) -> bool:
+    """Whether a piece of ink in one image overlaps two in the other."""
     (_, old), (count, new) = (
         cv2.connectedComponents((image > 0.5).astype(np.uint8)) for image in (before, after)
     )

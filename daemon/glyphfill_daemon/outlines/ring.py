@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.geometry.arrays import ComplexPoints
 from glyphfill_daemon.outlines import features
 from glyphfill_daemon.outlines.cubic import Segment, fit, unit
 
@@ -18,6 +18,8 @@ _SNAP_PX = 0.7
 
 @dataclass
 class _Line:
+    """An endless straight line. Its direction has length 1."""
+
     point: complex
     direction: complex
 
@@ -29,7 +31,7 @@ class _Line:
 class _Run:
     """A stretch of edge that is one straight line, or that curves with no extremum inside."""
 
-    points: Array
+    points: ComplexPoints
     line: _Line | None = None
     leave: complex | None = None
     arrive: complex | None = None
@@ -42,7 +44,7 @@ class _Run:
         return _best_line(near[_BLURRED:] if len(near) > _BLURRED + 2 else near)
 
 
-def fit_ring(ring: Array, upright: complex) -> list[Segment]:
+def fit_ring(ring: ComplexPoints, upright: complex) -> list[Segment]:
     """`upright` is the direction of the font's stems."""
     corners = features.corners(ring)
     if not corners:
@@ -69,7 +71,8 @@ def _segments(run: _Run) -> list[Segment]:
     return fit(points, run.leave, run.arrive, TOLERANCE_PX)
 
 
-def _best_line(points: Array) -> _Line:
+def _best_line(points: ComplexPoints) -> _Line:
+    """By total least squares: the mean squared offset has twice the line's angle."""
     centre = complex(points.sum()) / len(points)
     offsets = points - centre
     direction = unit(complex(offsets @ offsets)) ** 0.5
@@ -77,7 +80,7 @@ def _best_line(points: Array) -> _Line:
     return _Line(centre, direction if forwards else -direction)
 
 
-def _straight(points: Array, upright: complex) -> _Line | None:
+def _straight(points: ComplexPoints, upright: complex) -> _Line | None:
     """The line that a whole side lies on, made level or upright if it nearly is."""
     trim = min(_BLURRED, (len(points) - 2) // 3)
     inner = points[trim : len(points) - trim]
@@ -91,12 +94,12 @@ def _straight(points: Array, upright: complex) -> _Line | None:
     return line if strays < _STRAIGHT_PX * min(1, 0.3 + length / 20) else None
 
 
-def _runs(points: Array, upright: complex, closed: bool) -> list[_Run]:
-    """Cut the side between two corners at its flats and extrema."""
-    if not closed and (line := _straight(points, upright)):
-        return [_Run(points.copy(), line)]
-    points, last = points.copy(), len(points) - 1
+def _flat_lines(
+    points: ComplexPoints, upright: complex, closed: bool
+) -> dict[tuple[int, int], _Line]:
+    """The level and upright stretches of a side, by their first and last index."""
     lines: dict[tuple[int, int], _Line] = {}
+    last = len(points) - 1
     for axis in (1, upright):
         for begin, end in features.flats((points / axis).imag):
             if any(begin < b + 2 and a < end + 2 for a, b in lines):
@@ -108,15 +111,23 @@ def _runs(points: Array, upright: complex, closed: bool) -> list[_Run]:
             begin = 0 if begin <= _BLURRED + 2 and not closed else begin + 2
             end = last if end >= last - _BLURRED - 2 and not closed else end - 2
             lines[begin, end] = line
-    tangents: dict[int, complex | None] = {0: None, last: None}
+    return lines
+
+
+def _runs(points: ComplexPoints, upright: complex, closed: bool) -> list[_Run]:
+    """Cut the side between two corners at its flats and extrema."""
+    if not closed and (line := _straight(points, upright)):
+        return [_Run(points.copy(), line)]
+    points, last = points.copy(), len(points) - 1
+    lines = _flat_lines(points, upright, closed)
+    tangents: dict[int, complex | None] = {0: None, last: None}  # at each cut, by its index
     for span, line in lines.items():
         for index in set(span) - {0, last}:
             tangents[index], points[index] = line.direction, line.nearest(points[index])
     for axis in (1, 1j):
         for index in features.extrema((points / axis).imag):
-            if all(abs(index - other) > 3 for other in tangents) and not any(
-                begin < index < end for begin, end in lines
-            ):
+            apart = all(abs(index - other) > 3 for other in tangents)
+            if apart and not any(begin < index < end for begin, end in lines):
                 forwards = ((points[index + 2] - points[index - 2]) / axis).real > 0
                 tangents[index] = axis if forwards else -axis
     if closed:

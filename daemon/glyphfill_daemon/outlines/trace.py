@@ -4,7 +4,8 @@ import contourpy
 import numpy as np
 from fontTools.misc.transform import Transform
 
-from glyphfill_daemon.geometry.raster import CANVAS_PX, ZOOM, Array, area, blur, resample, transform
+from glyphfill_daemon.geometry.arrays import Image, Points
+from glyphfill_daemon.geometry.raster import CANVAS_PX, ZOOM, area, blur, resample, transform
 from glyphfill_daemon.outlines.cubic import unit
 from glyphfill_daemon.outlines.features import STEP_PX
 from glyphfill_daemon.outlines.grid import Point, to_grid
@@ -16,7 +17,7 @@ SMOOTH_PX = 0.7
 _FINER = {1: 1.0, ZOOM: 2.5}  # how much closer the fit is, by the image's zoom
 
 
-def trace(image: Array, to_font: Transform, slant: float = 0) -> list[list[Point]]:
+def trace(image: Image, to_font: Transform, slant: float = 0) -> list[list[Point]]:
     """Outer contours run counter-clockwise. `slant` is the stems' x per y."""
     # Fitting happens in the font's own proportions, as extrema and angles must be the font's.
     zoom = len(image) // CANVAS_PX
@@ -29,16 +30,13 @@ def trace(image: Array, to_font: Transform, slant: float = 0) -> list[list[Point
         scaled = [tuple(point * units_per_px for point in segment) for segment in segments]
         points = to_grid(scaled, units_per_px)
         # A few pixels of ink can collapse, or turn inside out, on a coarse grid.
-        if (
-            points
-            and area(np.array(points)[:, :2]) / area(edge)
-            > 0.5 * (units_per_px * _FINER[zoom]) ** 2
-        ):
+        least = 0.5 * (units_per_px * _FINER[zoom]) ** 2
+        if points and area(np.array(points)[:, :2]) / area(edge) > least:
             contours.append(points)
     return contours
 
 
-def _edges(image: Array, zoom: int) -> list[Array]:
+def _edges(image: Image, zoom: int) -> list[Points]:
     """The half-ink level of the grey image, which lies between pixels. Ink is on its left."""
     padded = np.pad(blur(image, SMOOTH_PX * zoom / _FINER[zoom]), 1)
     lines = contourpy.contour_generator(z=padded, line_type="Separate").lines(0.5)
@@ -46,6 +44,6 @@ def _edges(image: Array, zoom: int) -> list[Array]:
     return [edge for edge in edges if not _is_speck(edge)]
 
 
-def _is_speck(edge: Array) -> bool:
+def _is_speck(edge: Points) -> bool:
     size, perimeter = abs(area(edge)), np.hypot(*np.diff(edge, axis=0).T).sum()
     return bool(size < _SPECK_PX or 2 * size < _SLIVER_PX * perimeter)

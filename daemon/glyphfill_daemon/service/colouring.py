@@ -19,7 +19,7 @@ from glyphfill_daemon.service.learned import LearnedStyles
 from glyphfill_daemon.service.results import learning
 from glyphfill_daemon.service.swatches import Colouring, Swatches
 from glyphfill_daemon.training.adapting import adapt
-from glyphfill_daemon.training.trainers.painting import Given, PaintAdapter
+from glyphfill_daemon.training.trainers.painting import FontEffects, PaintAdapter
 
 _STORED = "references.pb"  # beside a learned painter: painted references, which no font holds
 _FEWEST, _EXAMINED = 5, 30
@@ -77,7 +77,7 @@ def learn(
     before, trainer = error(base), PaintAdapter(base)
     last_step = began + seconds - (time.monotonic() - began)
     for _ in adapt(
-        trainer, Given(rest.inks, list(rest.effects.values())), 4 * len(rest.inks), last_step
+        trainer, FontEffects(rest.inks, list(rest.effects.values())), 4 * len(rest.inks), last_step
     ):
         yield learning(began, began + seconds)
     after = error(model := trainer.model.cpu().eval().half().float())

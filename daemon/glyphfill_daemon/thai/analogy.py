@@ -11,9 +11,10 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.spatial.distance import cdist
 
+from glyphfill_daemon.geometry.arrays import Matrix, Points, Values, Vectors
 from glyphfill_daemon.geometry.edge import Segments
 from glyphfill_daemon.geometry.elastic import with_nodes
-from glyphfill_daemon.geometry.raster import Array, Outline, edge_points
+from glyphfill_daemon.geometry.raster import Outline, edge_points
 from glyphfill_daemon.references.registration import drift
 from glyphfill_daemon.thai.content import BASELINE_PX, BODY_PX
 from glyphfill_daemon.thai.shapes import Shape
@@ -28,22 +29,26 @@ SIDE_ALIKE, SIDE, OWN = 0.08, 3.0, 0.6
 STIFF = 8.0
 
 
-def _bell(a: Array, b: Array, spread: float) -> Array:
+def _bell(a: Matrix, b: Matrix, spread: float) -> Matrix:
+    """A Gaussian kernel between each row of `a` and each of `b`, with variance `spread`."""
     squares = (a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * a @ b.T
     return np.exp(np.maximum(squares / (-2 * spread), -20))
 
 
-def _coherence(points: Array, normals: Array) -> Array:
+def _coherence(points: Points, normals: Vectors) -> Matrix:
+    """How much each two points of a letter move together: those near, or on one side."""
     sides = _bell(points, points, 12**2) * _bell(normals, normals, 0.4)
     return 30 * _bell(points, points, 50**2) + 12 * _bell(points, points, 20**2) + STIFF * sides
 
 
 @dataclass(frozen=True)
 class Match:
+    """A content letter, bent onto the designer's drawing of it."""
+
     content: Shape
     drawn: Shape
-    moves: Array  # of each point that is seen, beyond the change of width
-    misses: Array  # how far each still is from the drawing
+    moves: Vectors  # of each point that is seen, beyond the change of width
+    misses: Values  # how far each still is from the drawing
 
     @classmethod
     def of(cls, content: Shape, drawn: Shape) -> "Match":
@@ -69,11 +74,13 @@ def _between(y: float, ends: list[list[float]]) -> bool:
     return all(low + 10 < y < high - 10 for low, high in ends)
 
 
-def _traits(shape: Shape, points: Array, normals: Array) -> list[Array]:
+def _traits(shape: Shape, points: Points, normals: Vectors) -> list[Matrix]:
+    """Of each point: its height, the way it faces, and the ink near it and farther off."""
     return [points[:, 1:], normals, shape.around(points, 4) / 7, shape.around(points, 11) / 7]
 
 
-def _likeness(a: Sequence[Array], b: Sequence[Array]) -> Array:
+def _likeness(a: Sequence[Matrix], b: Sequence[Matrix]) -> Matrix:
+    """The Gaussian process's kernel, between the traits of two sets of points."""
     height, facing = _bell(a[0], b[0], 30**2), _bell(a[1], b[1], 0.5)
     near, far = _bell(a[2], b[2], NEAR_ALIKE), _bell(a[3], b[3], FAR_ALIKE)
     return (
@@ -84,29 +91,33 @@ def _likeness(a: Sequence[Array], b: Sequence[Array]) -> Array:
     )
 
 
+def _sides_alike(shapes: Sequence[Shape], right: int) -> Matrix:
+    sides = np.array([each.side(right) for each in shapes])
+    return _bell(sides, sides, SIDE_ALIKE * sides.shape[1])
+
+
 class Analogy:
+    """Predicts, from the matches, how another letter's edge and spacing change."""
+
     def __init__(self, matches: Sequence[Match]) -> None:
         self.letters = [each for each in matches if each.content.letter.advance]
         edges = [(m.content, m.content.edge, m.content.seen) for m in matches]
         traits = [_traits(shape, e.points[seen], e.normals[seen]) for shape, e, seen in edges]
         step = sum(len(each.moves) for each in matches) // _MOST_POINTS + 1
         self.traits = [np.concatenate(each)[::step] for each in zip(*traits, strict=True)]
-        moves, misses = (
-            np.concatenate([getattr(m, n) for m in matches])[::step] for n in ("moves", "misses")
-        )
+        moves = np.concatenate([each.moves for each in matches])[::step]
+        misses = np.concatenate([each.misses for each in matches])[::step]
         noisy = _likeness(self.traits, self.traits) + np.diag(NOISE * (1 + misses**2))
         self.pull = cho_solve(cho_factor(noisy), moves)
 
-    def spacing(self, shape: Shape) -> Array:
+    def spacing(self, shape: Shape) -> Values:
         """A letter's bearings and width change as do those of references with like sides."""
         if not self.letters:
             return shape.spacing()
         shapes = [each.content for each in self.letters] + [shape]
-        left, right = (
-            _bell(s, s, SIDE_ALIKE * s.shape[1])
-            for s in (np.array([each.side(n) for each in shapes]) for n in (0, 1))
-        )
+        left, right = _sides_alike(shapes, 0), _sides_alike(shapes, 1)
         widths = np.array([np.ptp(each.span) for each in shapes]) / BODY_PX
+        # One Gaussian process each for the left bearing, the width and the right bearing.
         kernels = (
             9 + SIDE * left,
             1 + 9 * np.outer(widths, widths) + SIDE * (left + right),
@@ -121,7 +132,7 @@ class Analogy:
         left_px, width_px, right_px = shape.spacing() + found
         return self._in_pitch(np.array([left_px, max(width_px, np.ptp(shape.span) / 3), right_px]))
 
-    def _in_pitch(self, spacing: Array) -> Array:
+    def _in_pitch(self, spacing: Values) -> Values:
         """Where the references all have one advance, so has a new letter."""
         drawn = np.array([each.drawn.spacing() for each in self.letters])
         if len(drawn) < _TELL_PITCH or np.ptp(drawn.sum(1)) > 0.01:
@@ -130,7 +141,7 @@ class Analogy:
         spare = (drawn[0].sum() - width_px - spacing[0] - spacing[2]) / 2
         return np.array([spacing[0] + spare, width_px, spacing[2] + spare])
 
-    def moves(self, shape: Shape) -> Array:
+    def moves(self, shape: Shape) -> Vectors:
         """Of each point of the edge."""
         traits = _traits(shape, shape.edge.points, shape.edge.normals)
         return _likeness(traits, self.traits) @ self.pull
@@ -141,7 +152,7 @@ class Analogy:
         return float(_bell(far, self.traits[3], FAR_ALIKE).max(1).mean())
 
 
-def bent(shape: Shape, width_px: float, moves: Array) -> Outline:
+def bent(shape: Shape, width_px: float, moves: Vectors) -> Outline:
     """The content letter's own nodes, moved with its edge. The body's left edge is at x = 0."""
     outline, edge = shape.letter.outline, shape.edge
     segments = Segments.of(outline)
@@ -149,10 +160,9 @@ def bent(shape: Shape, width_px: float, moves: Array) -> Outline:
     # A corner follows each of its two sides across that side.
     nodes, normals = controls[:, 0], edge.normals
     beside = np.exp(-cdist(nodes, edge.points, "sqeuclidean") / (2 * 4**2))
-    own = (edge.segment == np.arange(len(nodes))[:, None]) | (
-        edge.segment == segments.preceding[:, None]
-    )
-    weights = (beside + 1e-6) * own
+    leaving = edge.segment == np.arange(len(nodes))[:, None]
+    arriving = edge.segment == segments.preceding[:, None]
+    weights = (beside + 1e-6) * (leaving | arriving)
     across = np.einsum("pi,pj->pij", normals, normals) + 0.1 * np.eye(2)
     shifts = np.linalg.solve(
         np.einsum("np,pij->nij", weights, across),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from glyphfill_daemon.compose.masters import Anchors
-from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.geometry.arrays import Point, Vector
 from glyphfill_daemon.thai.content import BASELINE_PX, BODY_PX
 from glyphfill_daemon.thai.shapes import Shape
 
@@ -33,12 +33,12 @@ class Attachment:
     places: Anchors
 
     @classmethod
-    def of(cls, bearing: float, drawn: Mapping[str, Array]) -> "Attachment":
+    def of(cls, bearing: float, drawn: Mapping[str, Point]) -> "Attachment":
         """Marks must fit the anchors of the designer's letters, if those have any."""
         usual = {"top": np.array([-bearing, _TOP_PX]), "bottom": np.array([-bearing, BASELINE_PX])}
         return cls(bearing, usual | {name: drawn[name] for name in drawn.keys() & usual.keys()})
 
-    def shift(self, char: str, mark: Shape, content: Shape, content_bearing: float) -> Array:
+    def shift(self, char: str, mark: Shape, content: Shape, content_bearing: float) -> Vector:
         """Puts a mark over the right stem, and as clear of the body as the content font's is."""
         x = content.span[1] + content_bearing - self.bearing - mark.span[1]
         pick = np.max if char in _BELOW else np.min

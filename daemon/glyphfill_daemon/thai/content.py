@@ -11,7 +11,8 @@ import freetype
 import numpy as np
 
 from glyphfill_daemon.characters.font_files import open_face
-from glyphfill_daemon.geometry.raster import CUBIC, ON_CURVE, Array, Outline
+from glyphfill_daemon.geometry.arrays import Indices, Point, Points
+from glyphfill_daemon.geometry.raster import CUBIC, ON_CURVE, Outline
 
 PX = 0.2  # for each unit
 BASELINE_PX, BODY_PX = 66.0, 550 * PX
@@ -20,7 +21,9 @@ _CHISEL = 90  # units
 _LONGEST_SPLINE = 3  # control points that one cubic can stand for
 
 
-class Cut(NamedTuple):
+class Variant(NamedTuple):
+    """Which of the two fonts, and where on its axes."""
+
     looped: bool
     square: bool = False  # the ends of stems, which the looped letters have chiselled
     weight: float = 400
@@ -40,33 +43,33 @@ def _face(looped: bool) -> freetype.Face:
     return open_face(Path(str(files("pylopdf_fonts_th") / name)))
 
 
-CUTS = (Cut(True), Cut(True, True), Cut(False))
+VARIANTS = (Variant(True), Variant(True, True), Variant(False))
 
 
-def _load(char: str, cut: Cut) -> tuple[Outline, float]:
+def _load(char: str, variant: Variant) -> tuple[Outline, float]:
     with _LOCK:
-        face = _face(cut.looped)
-        face.set_var_design_coords([cut.weight, cut.width])
+        face = _face(variant.looped)
+        face.set_var_design_coords([variant.weight, variant.width])
         found = Outline.of_char(face, char)
         assert found
         return found, face.glyph.metrics.horiAdvance
 
 
 @lru_cache(512)
-def letter(char: str, cut: Cut) -> Letter:
+def letter(char: str, variant: Variant) -> Letter:
     """Cubic and wound outward, with the same points at every weight and width."""
-    (shape, advance), (regular, _) = _load(char, cut), _load(char, Cut(cut.looped))
+    (shape, advance), (regular, _) = _load(char, variant), _load(char, Variant(variant.looped))
     contours = []
     for ring in np.split(np.arange(len(shape.tags)), shape.ends[:-1] + 1):
         each = shape.points[ring[::-1]], regular.points[ring[::-1]], shape.tags[ring[::-1]]
-        contours.append(_cubic(*(_squared(*each) if cut.square else each)))
+        contours.append(_cubic(*(_squared(*each) if variant.square else each)))
     points, tags = (np.array(each) for each in zip(*chain(*contours), strict=True))
     points = (points * PX + (0, BASELINE_PX)).astype(np.float32)
     ends = np.cumsum(list(map(len, contours))) - 1
     return Letter(Outline(points, tags.astype(np.uint8), ends), advance * PX)
 
 
-def _squared(points: Array, regular: Array, tags: Array) -> tuple[Array, Array, Array]:
+def _squared(points: Points, regular: Points, tags: Indices) -> tuple[Points, Points, Indices]:
     """A chisel is a short slope between a level line and an upright one. They now meet instead."""
     steps, on = np.abs(np.roll(regular, -1, 0) - regular), tags == ON_CURVE
     line = on & np.roll(on, -1)
@@ -80,9 +83,9 @@ def _squared(points: Array, regular: Array, tags: Array) -> tuple[Array, Array, 
     return points[kept], regular[kept], tags[kept]
 
 
-def _cubic(points: Array, regular: Array, tags: Array) -> list[tuple[Array, int]]:
+def _cubic(points: Points, regular: Points, tags: Indices) -> list[tuple[Point, int]]:
     """The cubics that a TrueType contour was made from, near enough."""
-    marked: list[tuple[Array, bool]] = []
+    marked: list[tuple[Point, bool]] = []
     for i, j in pairwise([*range(len(tags)), 0]):
         marked.append((points[i], tags[i] == ON_CURVE))
         off = [on for _, on in marked[-_LONGEST_SPLINE:]] == [False] * _LONGEST_SPLINE

@@ -11,12 +11,12 @@ import torch
 from torch import Tensor
 
 from glyphfill_daemon.compose.style import Style
-from glyphfill_daemon.geometry.raster import Array, Outline
+from glyphfill_daemon.geometry.raster import Outline
 from glyphfill_daemon.models.ccfont import CCFont
 from glyphfill_daemon.models.hardware import cores, precision
 from glyphfill_daemon.models.hfh import HFHFont
 from glyphfill_daemon.training.examples.batches import Examples
-from glyphfill_daemon.training.examples.episodes import Example, example
+from glyphfill_daemon.training.examples.episodes import Episode, Example, example
 from glyphfill_daemon.training.presets import PRESETS
 from glyphfill_daemon.training.trainers.composing import Compositions, l1
 from glyphfill_daemon.training.trainers.denoising import DenoiseTrainer
@@ -36,6 +36,8 @@ def examples(
 
 
 class DenoiseAdapter(DenoiseTrainer):
+    """Trains a copy of the base model on one font."""
+
     def __init__(self, base: HFHFont) -> None:
         self.base = base
         super().__init__(_RECIPE, None)
@@ -62,9 +64,7 @@ class ComposeAdapter(Trainer[Compositions]):
         return 10 * error, error
 
 
-def adapter(
-    base: HFHFont | CCFont, episodes: Sequence[Mapping[str, Array]]
-) -> tuple[Trainer[Any], Any]:
+def adapter(base: HFHFont | CCFont, episodes: Sequence[Episode]) -> tuple[Trainer[Any], Any]:
     """A trainer of a copy of the model, and its examples."""
     if isinstance(base, CCFont):
         return ComposeAdapter(base), Compositions(episodes)

@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 
 class Face:
+    """One font file, or one folder of slices."""
+
     def __init__(self, path: Path) -> None:
         files = sorted(path.iterdir()) if path.is_dir() else [path]
         self._faces = {
@@ -49,6 +51,8 @@ class Face:
 
 @dataclass(frozen=True)
 class Lineage:
+    """Related faces that have one script. Every lineage is sampled as often."""
+
     name: str
     script: Script
     faces: tuple[Path, ...]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glyphfill.contract.errors import InputError
-from glyphfill_daemon.training.examples.episodes import Play, write_episode
+from glyphfill_daemon.training.examples.episodes import MakeEpisode, write_episode
 from glyphfill_daemon.training.faces import Lineage, lineages
 from glyphfill_daemon.training.presets import STAGES, Preset
 
@@ -18,7 +18,9 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Course:
+class RunOptions:
+    """What `glyphfill train` is asked to do."""
+
     preset: Preset
     stage: str
     steps: int | None  # of each stage
@@ -35,36 +37,36 @@ class Course:
         return known if self.stage == "all" else [self.stage]
 
 
-def train(fonts: Path, leave_out: frozenset[str], run: Path, course: Course) -> Path:
+def train(fonts: Path, leave_out: frozenset[str], run: Path, options: RunOptions) -> Path:
     """Returns the model's folder."""
-    deadline = time.monotonic() + (math.inf if course.minutes is None else 60 * course.minutes)
-    stages, found = course.stages(), lineages(fonts, leave_out)
+    deadline = time.monotonic() + (math.inf if options.minutes is None else 60 * options.minutes)
+    stages, found = options.stages(), lineages(fonts, leave_out)
 
     # Only now: the workers import this module, and have no use for torch.
-    from glyphfill_daemon.training.stages import lessons, start
+    from glyphfill_daemon.training.stages import stage_of, start
     from glyphfill_daemon.training.trainers.processes import ProcessGroup
 
     group = ProcessGroup(launched=True)
-    if course.start_from and not group.rank:
-        start(run, course.start_from)
+    if options.start_from and not group.rank:
+        start(run, options.start_from)
     group.any(True)
     for stage in stages:
-        preset = course.preset.for_stage(stage, course.steps)
-        kind, read, play, folder = lessons(preset, stage)
+        preset = options.preset.for_stage(stage, options.steps)
+        kind, read, make, folder = stage_of(preset, stage)
         trainer = kind(preset, run)
-        episodes = prepare(found, preset, run / folder, play, group.rank, group.size)
+        episodes = prepare(found, preset, run / folder, make, group.rank, group.size)
         group.any(True)
         if not (files := [path for path in episodes if path.exists()]):
             raise InputError(f"No font in {fonts} could be trained on. The lines above say why.")
         log.info("Training the %s stage", stage)
-        trainer.train(read(files), course.save_every_s, deadline)
+        trainer.train(read(files), options.save_every_s, deadline)
         if group.any(time.monotonic() > deadline):
             break
     return run / "model"
 
 
 def prepare(
-    found: list[Lineage], preset: Preset, folder: Path, play: Play, rank: int, processes: int
+    found: list[Lineage], preset: Preset, folder: Path, make: MakeEpisode, rank: int, processes: int
 ) -> list[Path]:
     """Make this process's share of the episodes that the run lacks, and name them all.
 
@@ -81,7 +83,7 @@ def prepare(
     cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
     with ProcessPoolExecutor(max(cores, 1), multiprocessing.get_context("spawn")) as pool:
         jobs = {
-            pool.submit(write_episode, play, *episode, preset.episode_size, path): path
+            pool.submit(write_episode, make, *episode, preset.episode_size, path): path
             for path, episode in list(episodes.items())[rank::processes]
             if not path.exists()
         }

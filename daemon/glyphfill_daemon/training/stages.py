@@ -8,22 +8,24 @@ from typing import Any, NamedTuple
 
 from glyphfill.contract.errors import InputError
 from glyphfill_daemon.training.examples.batches import Examples
-from glyphfill_daemon.training.examples.episodes import Play, fills
-from glyphfill_daemon.training.examples.faults import proofs
+from glyphfill_daemon.training.examples.episodes import MakeEpisode, fill_examples
+from glyphfill_daemon.training.examples.faults import fault_examples
 from glyphfill_daemon.training.examples.tiles import Tiles
 from glyphfill_daemon.training.presets import Preset
 from glyphfill_daemon.training.trainers.composing import ComposeTrainer, Compositions
 from glyphfill_daemon.training.trainers.denoising import START, DenoiseTrainer, EnlargeTrainer
 from glyphfill_daemon.training.trainers.distilling import DistilTrainer, EnlargerDistilTrainer
-from glyphfill_daemon.training.trainers.painting import PaintTrainer, Synthetic
-from glyphfill_daemon.training.trainers.proofreading import FaultExamples, ProofTrainer
+from glyphfill_daemon.training.trainers.painting import PaintTrainer, RandomEffects
+from glyphfill_daemon.training.trainers.proofreading import CheckTrainer, FaultExamples
 from glyphfill_daemon.training.trainers.trainer import Trainer
 
 
-class Lessons(NamedTuple):
+class Stage(NamedTuple):
+    """A stage's trainer, and how its episodes are read, made and stored."""
+
     trainer: type[Trainer[Any]]
     read: Callable[[list[Path]], Any]
-    play: Play = fills
+    make: MakeEpisode = fill_examples
     folder: str = "episodes"
 
 
@@ -31,20 +33,22 @@ def _finishing(files: list[Path]) -> Examples:
     return Examples(Examples.of(files).episodes, layout=0, dropping=False)
 
 
-_LARGE = partial(fills, large=True), "large-episodes"
+_LARGE = partial(fill_examples, large=True), "large-episodes"
 _STAGES = {
-    "base": Lessons(DenoiseTrainer, Examples.of),
-    "student": Lessons(DistilTrainer, _finishing),
-    "enlarger": Lessons(EnlargeTrainer, Tiles, *_LARGE),
-    "enlarger-student": Lessons(EnlargerDistilTrainer, Tiles, *_LARGE),
-    "painter": Lessons(PaintTrainer, Synthetic, *_LARGE),
+    "base": Stage(DenoiseTrainer, Examples.of),
+    "student": Stage(DistilTrainer, _finishing),
+    "enlarger": Stage(EnlargeTrainer, Tiles, *_LARGE),
+    "enlarger-student": Stage(EnlargerDistilTrainer, Tiles, *_LARGE),
+    "painter": Stage(PaintTrainer, RandomEffects, *_LARGE),
 }
 
 
-def lessons(preset: Preset, stage: str) -> Lessons:
+def stage_of(preset: Preset, stage: str) -> Stage:
     if preset.patch_px:
-        return Lessons(ComposeTrainer, Compositions.of, *_LARGE)
-    return Lessons(ProofTrainer, FaultExamples, proofs) if preset.proofreader else _STAGES[stage]
+        return Stage(ComposeTrainer, Compositions.of, *_LARGE)
+    return (
+        Stage(CheckTrainer, FaultExamples, fault_examples) if preset.proofreader else _STAGES[stage]
+    )
 
 
 def start(run: Path, model: Path) -> None:

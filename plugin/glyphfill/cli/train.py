@@ -46,7 +46,7 @@ def train(
     recipe = preset_named(preset, Engine.named(engine))
     recipe = replace(recipe, turns=turns or recipe.turns)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    course = run.Course(recipe, stage, steps, minutes, save_every, start_from)
+    course = run.RunOptions(recipe, stage, steps, minutes, save_every, start_from)
     model = run.train(fonts, frozenset(leave_out or []), output, course)
     print(f"Wrote the model to {model}.")
     if not recipe.proofreader:

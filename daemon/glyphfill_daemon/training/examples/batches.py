@@ -1,6 +1,6 @@
 """Draw training batches from episode files, with HFH-Font's reference sampling and dropout."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -9,10 +9,9 @@ import torch
 from torch import Tensor
 
 from glyphfill_daemon.compose.selection import SHOWN
-from glyphfill_daemon.geometry.raster import Array
 from glyphfill_daemon.models.schedule import LEVELS
 from glyphfill_daemon.training.examples.damage import damaged
-from glyphfill_daemon.training.examples.episodes import CONTENT, PLACED, SETTLED
+from glyphfill_daemon.training.examples.episodes import CONTENT, PLACED, SETTLED, Episode
 
 BY_STROKE = 0.1  # p of section 3.1.2
 ONE_SHOT = 0.1  # p-hat of section 4.1.3, used in the last tenth of training
@@ -23,6 +22,8 @@ LAYOUT = 0.4  # the share that teaches where parts go; the rest teaches finishin
 
 
 class Batch(NamedTuple):
+    """For a denoiser. Images are (examples, planes, rows, columns), from 0 to 1."""
+
     images: Tensor
     references: Tensor
     truth: Tensor
@@ -42,13 +43,17 @@ class Batch(NamedTuple):
 
 
 class Batches(Protocol):
+    """Any source of a denoiser's batches."""
+
     def batch(self, size: int, step: int, progress: float) -> Batch:
         """The same for the same step, so that a resumed run continues as it would have."""
 
 
 class Examples:
+    """Batches for the base model. `layout` is the share that teaches where parts go."""
+
     def __init__(
-        self, episodes: Sequence[Mapping[str, Array]], layout: float = LAYOUT, dropping: bool = True
+        self, episodes: Sequence[Episode], layout: float = LAYOUT, dropping: bool = True
     ) -> None:
         self.episodes, self.layout, self.dropping = episodes, layout, dropping
 

@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from glyphfill_daemon.geometry.raster import MODEL_PX, Array, blur
+from glyphfill_daemon.geometry.arrays import ByteImage, Indices
+from glyphfill_daemon.geometry.raster import MODEL_PX, blur
 
 
-def damaged(ink: Array, draft: Array, doubt: Array, chance: np.random.Generator) -> Array:
-    """`ink` with bits missing and stray bits added, and the draft's doubt laid on that. Bytes."""
+def damaged(
+    ink: ByteImage, draft: ByteImage, doubt: ByteImage, chance: np.random.Generator
+) -> ByteImage:
+    """`ink` with bits missing and stray bits added, and the draft's doubt laid on that."""
     spoilt, spots = ink.copy(), np.argwhere(ink > 160)
     for _ in range(chance.integers(1, 4) if len(spots) else 0):
         size = chance.permutation([chance.integers(2, 7), chance.integers(3, 14)])
@@ -22,5 +25,5 @@ def damaged(ink: Array, draft: Array, doubt: Array, chance: np.random.Generator)
     return np.array([spoilt, spoilt * level.clip(0, 1)], np.uint8)
 
 
-def _window(corner: Array, size: Array) -> tuple[slice, ...]:
+def _window(corner: Indices, size: Indices) -> tuple[slice, ...]:
     return tuple(map(slice, corner, corner + size))

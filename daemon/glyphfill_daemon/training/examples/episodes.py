@@ -5,14 +5,15 @@ episodes are kept as files.
 """
 
 import zlib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from fontTools.misc.transform import Transform
+from numpy.typing import NDArray
 
 from glyphfill.contract.charsets import Region, Script
 from glyphfill.contract.options import Outlines
@@ -20,8 +21,9 @@ from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.components import components
 from glyphfill_daemon.compose.settle import settle
 from glyphfill_daemon.compose.style import Style
+from glyphfill_daemon.geometry.arrays import ByteImage
 from glyphfill_daemon.geometry.flow import flow, warp
-from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, Outline, shrink, to_bytes
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline, shrink, to_bytes
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.references.region import detect_region, standard_set
@@ -34,23 +36,27 @@ _POOL = 2600  # faces draw on the same characters, so that their part trees are 
 # Shares of the references kept and of the examples made with them: ten references must work too.
 _MIX = ((1, 0.7), (0.3, 0.2), (0.07, 0.1))
 
+Episode = Mapping[str, NDArray[Any]]  # arrays by name, as `episode` lays them out
+
 
 class Example(NamedTuple):
+    """One character, drafted from other glyphs, beside its true glyph."""
+
     char: str
-    planes: Array
+    planes: ByteImage
     shown: list[list[str]]  # the references to show with it: chosen by component, and by stroke
-    large: dict[str, Array]
+    large: dict[str, ByteImage]
 
 
 # Makes an episode's arrays from a face's glyphs, their region, and about how many examples to make.
-Play = Callable[[dict[str, Outline], Region, int, Random], dict[str, Array]]
+MakeEpisode = Callable[[dict[str, Outline], Region, int, Random], Episode]
 
 
-def write_episode(play: Play, lineage: Lineage, turn: int, size: int, path: Path) -> None:
+def write_episode(make: MakeEpisode, lineage: Lineage, turn: int, size: int, path: Path) -> None:
     """About `size` examples, from a lineage's faces in turn."""
     chance = Random(f"{lineage.name} {lineage.script} {turn}")
     faces = Random(lineage.name).sample(lineage.faces, len(lineage.faces))
-    arrays = play(*_glyphs(Face(faces[turn % len(faces)]), lineage.script, chance), size, chance)
+    arrays = make(*_glyphs(Face(faces[turn % len(faces)]), lineage.script, chance), size, chance)
     staged = path.with_suffix(".part")
     with staged.open("wb") as file:
         np.savez_compressed(file, allow_pickle=False, **arrays)
@@ -68,9 +74,9 @@ def _glyphs(face: Face, script: Script, chance: Random) -> tuple[dict[str, Outli
     return face.outlines([c for c in chars[:_POOL] if content.glyph_id(c, region)]), region
 
 
-def fills(
+def fill_examples(
     outlines: dict[str, Outline], region: Region, size: int, chance: Random, large: bool = False
-) -> dict[str, Array]:
+) -> Episode:
     pool = chance.sample(list(outlines), len(outlines))
     drawn, rest = pool[: size // 2], pool[size // 2 :]
     frame = _augmented(Frame.measure({c: outlines[c] for c in drawn[:32]}, region), chance)
@@ -90,7 +96,7 @@ def fills(
     return episode(references, made)
 
 
-def episode(references: Collection[Reference], made: Sequence[Example]) -> dict[str, Array]:
+def episode(references: Collection[Reference], made: Sequence[Example]) -> Episode:
     index = {each.parts.char: number for number, each in enumerate(references)}
     large = {f"{k}-{n}": planes for n, e in enumerate(made) for k, planes in e.large.items()}
     if large:

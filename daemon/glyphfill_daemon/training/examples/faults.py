@@ -10,11 +10,13 @@ from glyphfill.contract.charsets import Region
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.parts import tree
 from glyphfill_daemon.check.evidence import CELLS, evidence
-from glyphfill_daemon.geometry.raster import Array, Outline, blur
+from glyphfill_daemon.geometry.arrays import Field, Image
+from glyphfill_daemon.geometry.raster import Outline, blur
 from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.references.registration import register
+from glyphfill_daemon.training.examples.episodes import Episode
 from glyphfill_daemon.training.examples.spoiling import Spoiler
 
 SOUND = -1
@@ -23,9 +25,9 @@ _LOOKED_AMONG = 400
 _UNREADABLE = 0.3
 
 
-def proofs(
+def fault_examples(
     outlines: dict[str, Outline], region: Region, size: int, chance: Random
-) -> dict[str, Array]:
+) -> Episode:
     """About `size` examples: evidence, the fault, and the cells that it lies in."""
     drawn = chance.sample(list(outlines), min(max(size // 3, 2), len(outlines)))
     frame = Frame.measure({char: outlines[char] for char in drawn[:32]}, region)
@@ -34,7 +36,7 @@ def proofs(
     glyphs = [each for each in glyphs if each.found.misfit.mean() < _UNREADABLE] or glyphs[:1]
     spoiler, examples = Spoiler(glyphs, np.array(frame.stems_px), chance), []
 
-    def add(char: str, image: Array, fault: int, where: Array) -> None:
+    def add(char: str, image: Image, fault: int, where: Field) -> None:
         cells = cv2.resize(where.astype(np.float32), (CELLS, CELLS), interpolation=cv2.INTER_AREA)
         planes = evidence(image, register(char, region, frame.weight, image))
         examples.append((planes, fault, cells > cells.max() / 4))

@@ -13,11 +13,11 @@ from glyphfill_daemon.compose.component_images import component_images
 from glyphfill_daemon.compose.draft import Draft
 from glyphfill_daemon.compose.plan import Step
 from glyphfill_daemon.compose.style import Style
+from glyphfill_daemon.geometry.arrays import ByteImage
 from glyphfill_daemon.geometry.flow import flow, resized, warp
 from glyphfill_daemon.geometry.raster import (
     CANVAS_PX,
     ZOOM,
-    Array,
     Outline,
     edge_points,
     shrink,
@@ -28,14 +28,14 @@ FINE_TILE_PX = 96
 _WITH_FINE, _FINE_TILES = 0.06, 16  # a render at 1024 px is dear, so a few give many tiles
 
 
-def unopened(file: Path) -> Mapping[str, Array]:
+def unopened(file: Path) -> Mapping[str, ByteImage]:
     """An episode that stays compressed in memory, and unpacks an example when it is drawn."""
     return np.load(io.BytesIO(file.read_bytes()))
 
 
 def large_planes(
     style: Style, plan: Sequence[Step], placed: Draft, settled: Draft, true: Outline, chance: Random
-) -> dict[str, Array]:
+) -> dict[str, ByteImage]:
     char, truth = plan[0].target.char, true.render()
     model = content.outline(char, style.region, style.frame.weight).render()
     ink, doubt = closeup(settled)

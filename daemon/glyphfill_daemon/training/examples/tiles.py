@@ -6,7 +6,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from glyphfill_daemon.geometry.raster import CANVAS_PX, ZOOM, Array, blur, enlarge, shrink, to_bytes
+from glyphfill_daemon.geometry.arrays import ByteImage, Image
+from glyphfill_daemon.geometry.raster import CANVAS_PX, ZOOM, blur, enlarge, shrink, to_bytes
 from glyphfill_daemon.models.enlarger import NOISES, TILE_PX, job
 from glyphfill_daemon.training.examples.batches import NULL, Batch
 from glyphfill_daemon.training.examples.large import FINE_TILE_PX, unopened
@@ -19,6 +20,8 @@ _OVERLOOKED = 0.2  # the base model mends a fault of this strength, and passes o
 
 
 class Tiles:
+    """Batches for the enlarger."""
+
     def __init__(self, files: Sequence[Path]) -> None:
         self.episodes = list(map(unopened, files))
         self.references = [each["large-references"] for each in self.episodes]
@@ -50,7 +53,7 @@ class Tiles:
         return tiles[:3], references * (chance.random() > NULL), tiles[3:], job(stage, level)
 
 
-def _window(planes: Array, chance: np.random.Generator) -> tuple[Array, int, int]:
+def _window(planes: ByteImage, chance: np.random.Generator) -> tuple[ByteImage, int, int]:
     """A tile with its margin, round a seam or any ink, and the tile's corner."""
     seams, ink = np.argwhere(planes[1, ::2, ::2] > 200), np.argwhere(planes[2, ::2, ::2] > 127)
     spots = seams if len(seams) and chance.random() < AT_SEAM else ink
@@ -60,7 +63,7 @@ def _window(planes: Array, chance: np.random.Generator) -> tuple[Array, int, int
     return padded[:, y : y + FINE_TILE_PX, x : x + FINE_TILE_PX], y, x
 
 
-def _low(ink: Array, truth: Array, level: int, chance: np.random.Generator) -> Array:
+def _low(ink: Image, truth: Image, level: int, chance: np.random.Generator) -> Image:
     """Noise conditioning augmentation. Its noise includes the draft's small faults."""
     true, drafted = (shrink(image, FINE_TILE_PX // ZOOM) for image in (truth, ink))
     weak = (2 - blur(np.abs(drafted - true), 1) / _OVERLOOKED).clip(0, 1)
@@ -71,7 +74,7 @@ def _low(ink: Array, truth: Array, level: int, chance: np.random.Generator) -> A
     return enlarge((true + passed_on + noise).clip(0, 1).astype(np.float32))
 
 
-def _badly_cut(truth: Array, cuts: int, chance: np.random.Generator) -> tuple[Array, Array]:
+def _badly_cut(truth: Image, cuts: int, chance: np.random.Generator) -> tuple[Image, Image]:
     """Stubs and nicks, such as a crossing stroke leaves behind, and the seams that mark them."""
     ink, seams = truth.copy(), np.zeros_like(truth)
     edge = np.argwhere((truth > 0.2) & (truth < 0.8))

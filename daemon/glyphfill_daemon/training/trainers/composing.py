@@ -1,6 +1,6 @@
 """Train CCFont: L1, adversarial and style-class losses (its section 5.2)."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +8,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphfill_daemon.geometry.raster import Array, blur
+from glyphfill_daemon.geometry.arrays import ByteImage
+from glyphfill_daemon.geometry.raster import blur
 from glyphfill_daemon.models.ccfont import STYLES, CCFont, Discriminator
 from glyphfill_daemon.models.hardware import precision
+from glyphfill_daemon.training.examples.episodes import Episode
 from glyphfill_daemon.training.examples.large import unopened
 from glyphfill_daemon.training.trainers.denoising import START, earlier_stage
 from glyphfill_daemon.training.trainers.trainer import Trainer
@@ -20,9 +22,9 @@ ADVERSARIAL, STYLE = 0.003, 0.001  # against L1
 
 
 class Compositions:
-    def __init__(
-        self, episodes: Sequence[Mapping[str, Array]], only: Container[str] | None = None
-    ) -> None:
+    """Batches for CCFont. `only` limits the characters."""
+
+    def __init__(self, episodes: Sequence[Episode], only: Container[str] | None = None) -> None:
         self.episodes = episodes
         self.rows = [
             (number, index)
@@ -41,7 +43,7 @@ class Compositions:
         rows = [self._draw(chance) for _ in range(size)]
         return [torch.from_numpy(np.array(column)) for column in zip(*rows, strict=True)]
 
-    def _draw(self, chance: np.random.Generator) -> tuple[Array, int, int]:
+    def _draw(self, chance: np.random.Generator) -> tuple[ByteImage, int, int]:
         number, index = self.rows[chance.integers(len(self.rows))]
         planes = self.episodes[number][f"components-{index}"].copy()
         if settled := chance.random() < SETTLED:
@@ -60,7 +62,9 @@ def l1(made: Tensor, truth: Tensor) -> Tensor:
     return torch.stack(sizes).mean(0)
 
 
-class Rivals(nn.Module):
+class GeneratorAndDiscriminator(nn.Module):
+    """One module, so that they share a checkpoint and its optimisers."""
+
     def __init__(self, generator: CCFont) -> None:
         super().__init__()
         widths, patch_px = generator.config["widths"], generator.config["patch_px"]
@@ -69,13 +73,19 @@ class Rivals(nn.Module):
 
 
 class ComposeTrainer(Trainer[Compositions]):
+    """Trains both in each step, and exports the generator."""
+
     LOSSES = ("layout", "finish", "discriminator")
     STAGE = "ccfont"
 
     def _build(self) -> nn.Module:
         if (self.run / START / self.STAGE).exists():
-            return Rivals(earlier_stage(self.run / START / self.STAGE, CCFont)[0])
-        return Rivals(CCFont(widths=self.preset.widths, patch_px=self.preset.patch_px))
+            return GeneratorAndDiscriminator(
+                earlier_stage(self.run / START / self.STAGE, CCFont)[0]
+            )
+        return GeneratorAndDiscriminator(
+            CCFont(widths=self.preset.widths, patch_px=self.preset.patch_px)
+        )
 
     def _exported(self) -> nn.Module:
         return self.model.generator

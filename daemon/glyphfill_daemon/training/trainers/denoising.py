@@ -32,6 +32,8 @@ def conditioned(model: HFHFont, batch: Batch) -> Condition:
 
 
 class DenoiseTrainer(Trainer[Batches]):
+    """Trains the base model to lay out and to finish."""
+
     LOSSES: tuple[str, ...] = ("layout", "finish")
 
     def _build(self) -> HFHFont:
@@ -64,6 +66,8 @@ class DenoiseTrainer(Trainer[Batches]):
 
 
 class EnlargeTrainer(DenoiseTrainer):
+    """Trains both stages of super-resolution in one network."""
+
     LOSSES = ("256 px", "1024 px")
     STAGE = "enlarger"
 

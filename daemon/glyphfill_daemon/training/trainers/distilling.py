@@ -26,6 +26,8 @@ _MOST_WEIGHT = 1.0
 
 
 class DistilTrainer(DenoiseTrainer):
+    """Trains the base model's student. Its conditioning stays the teacher's."""
+
     LOSSES = ("distance",)
     STAGE = STUDENT
 
@@ -64,4 +66,6 @@ class DistilTrainer(DenoiseTrainer):
 
 
 class EnlargerDistilTrainer(DistilTrainer):
+    """The same for the enlarger."""
+
     STAGE = f"enlarger/{STUDENT}"

@@ -27,6 +27,7 @@ class Muon(torch.optim.Optimizer):
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
+    """The nearest orthogonal matrix, roughly, by Newton-Schulz iteration."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonal(matrix.T).T
     x = matrix / (torch.linalg.norm(matrix) + 1e-12)

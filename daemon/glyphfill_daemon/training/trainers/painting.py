@@ -12,7 +12,7 @@ from torch import Tensor
 
 from glyphfill_daemon.colour.effect import spots
 from glyphfill_daemon.colour.planes import planes, shadow_of
-from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.geometry.arrays import ColourImage, Image, Vector
 from glyphfill_daemon.models.painter import Painter, sample, solve
 from glyphfill_daemon.training.examples.effects import random_effect
 from glyphfill_daemon.training.presets import PRESETS
@@ -20,36 +20,44 @@ from glyphfill_daemon.training.trainers.trainer import Trainer
 
 _GLYPHS, _SHOWN, _SPOTS = 6, 4, 3000
 
+# Some glyphs' ink, their colours under one effect, and the shift of its shadow.
+Painted = tuple[list[Image], list[ColourImage], Vector]
+
 
 class Effects(Protocol):
-    def draw(self, chance: np.random.Generator) -> tuple[list[Array], list[Array], Array]:
-        """Some glyphs' ink, their colours under one effect, and the shift of its shadow."""
+    """Any source of painted glyphs."""
+
+    def draw(self, chance: np.random.Generator) -> Painted: ...
 
 
-class Synthetic:
+class RandomEffects:
+    """Random effects on corpus glyphs, for pretraining."""
+
     def __init__(self, files: Sequence[Path]) -> None:
         self.faces = [np.load(file)["large-references"][:24].copy() for file in files]
 
-    def draw(self, chance: np.random.Generator) -> tuple[list[Array], list[Array], Array]:
-        face, (paint, shadow_px) = (
-            self.faces[chance.integers(len(self.faces))],
-            random_effect(chance),
-        )
+    def draw(self, chance: np.random.Generator) -> Painted:
+        face = self.faces[chance.integers(len(self.faces))]
+        paint, shadow_px = random_effect(chance)
         inks = list(chance.choice(face, _GLYPHS) / np.float32(255))
         return inks, list(map(paint, inks)), shadow_px
 
 
-class Given:
-    def __init__(self, inks: Sequence[Array], effects: Sequence[Sequence[Array]]) -> None:
+class FontEffects:
+    """The effects of one font's coloured references."""
+
+    def __init__(self, inks: Sequence[Image], effects: Sequence[Sequence[ColourImage]]) -> None:
         self.inks, self.effects = inks, [(each, shadow_of(inks, each)) for each in effects]
 
-    def draw(self, chance: np.random.Generator) -> tuple[list[Array], list[Array], Array]:
+    def draw(self, chance: np.random.Generator) -> Painted:
         colours, shadow_px = self.effects[int(chance.integers(len(self.effects)))]
         rows = np.resize(chance.permutation(len(self.inks)), _GLYPHS).tolist()
         return [self.inks[row] for row in rows], [colours[row] for row in rows], shadow_px
 
 
 class PaintTrainer(Trainer[Effects]):
+    """Trains the painter from nothing."""
+
     LOSSES = ("colour",)
     STAGE = "painter"
 
@@ -69,6 +77,8 @@ class PaintTrainer(Trainer[Effects]):
 
 
 class PaintAdapter(PaintTrainer):
+    """Trains a copy of the painter on one font."""
+
     def __init__(self, base: Painter) -> None:
         self.base = base
         super().__init__(replace(PRESETS["small"], batch=_GLYPHS), None)

@@ -14,6 +14,8 @@ from glyphfill_daemon.training.trainers.trainer import Trainer
 
 
 class FaultExamples:
+    """Batches of evidence, each with its fault and the cells that hold it."""
+
     def __init__(self, files: list[Path]) -> None:
         self.planes, self.faults, self.cells = (
             torch.from_numpy(np.concatenate([np.load(file)[name] for file in files]))
@@ -34,7 +36,9 @@ class FaultExamples:
         return planes.contiguous(memory_format=torch.channels_last), self.faults[rows], cells
 
 
-class ProofTrainer(Trainer[FaultExamples]):
+class CheckTrainer(Trainer[FaultExamples]):
+    """Trains the stroke check to find a fault, and to name it."""
+
     LOSSES = ("finding", "naming")
 
     def _build(self) -> Proofreader:

@@ -31,6 +31,8 @@ E = TypeVar("E")  # the examples
 
 
 class Trainer(ABC, Generic[E]):
+    """The loop that all models share. A subclass builds a model, and gives its loss."""
+
     LOSSES: tuple[str, ...]
     STAGE = ""  # its subfolder of the model
 
