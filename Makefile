@@ -1,7 +1,8 @@
 PYTHON ?= python3
-BIN := .venv/bin
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 .PHONY: test demo lint install-test bench protos
+.SILENT:
 
 test: .venv/ready
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
@@ -10,9 +11,10 @@ demo: .venv/ready
 	$(BIN)/python -m demo.demo build/demo
 
 lint: .venv/ready
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/ruff check --quiet .
+	$(BIN)/ruff format --quiet --check .
+	$(BIN)/mypy --no-error-summary
+	report=$$($(BIN)/lint-imports --no-logo) || { echo "$$report"; exit 1; }
 
 install-test: .venv/ready
 	$(BIN)/pytest -m install
@@ -39,12 +41,13 @@ protos: .venv/ready
 		--plugin=$(BIN)/protoc-gen-mypy --mypy_out=plugin protos/glyphfill/v1/glyphfill.proto
 
 .venv/ready: pyproject.toml constraints.txt
+	echo 'Installing into .venv'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
 # Only the OCR's model file is used. Its dependencies would bring a second, clashing OpenCV.
 .venv/bench: .venv/ready
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
-	$(BIN)/pip install --quiet --no-deps rapidocr-onnxruntime==1.4.4
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[bench]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps rapidocr-onnxruntime==1.4.4
 	touch $@

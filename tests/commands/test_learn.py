@@ -17,7 +17,7 @@ from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.models.sampler import Sampler
 from glyphfill_daemon.pipeline.model_set import models_in
 from glyphfill_daemon.service.intake import receive
-from glyphfill_daemon.service.learned import LearnedStyles
+from glyphfill_daemon.service.learn.styles import LearnedStyles
 from tests.conftest import HAN, files, fill, glyphfill, refusal
 from tests.helpers.commands import run, start
 from tests.helpers.fonts import surveyed

@@ -1,0 +1,1 @@
+"""The gRPC server: `intake` checks a request, `fill_service` does it, `results` answers."""

@@ -21,8 +21,10 @@ def nearly(basis: Digests, now: Digests) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class CachedFont:
+    """A prepared font, and what it was prepared from."""
+
     prepared: PreparedFont
-    digests: Digests  # of the kit's references
+    digests: Digests  # of the references that were prepared
     basis: Digests  # of the font when its frames were measured
     exact: bool  # a cold daemon would prepare the same
     drawn_for: Region | None
@@ -32,6 +34,8 @@ class CachedFont:
 
 
 class Recent(Generic[T]):
+    """The last few items that were put in."""
+
     def __init__(self, size: int) -> None:
         self.size, self.lock = size, threading.Lock()
         self.items: list[T] = []

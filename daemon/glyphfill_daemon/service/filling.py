@@ -37,17 +37,19 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Filling:
-    order: ReceivedJob
+    """One job, with the models and regions that were chosen for it."""
+
+    received: ReceivedJob
     models: Models
     region: Region
-    drawn_for: Region
+    drawn_for: Region  # whose forms the references have
     size_px: int
     prepared_fonts: PreparedFontCache
     workers: WorkerPool
 
     def events(self) -> Iterator[pb.FillEvent]:
-        job, wanted = self.order.job, defaultdict(list)
-        for char in self.order.wanted:
+        job, wanted = self.received.job, defaultdict(list)
+        for char in self.received.wanted:
             if reason := self._hindrance(char):
                 yield skip(char, reason)
             elif job.dry_run:
@@ -55,7 +57,7 @@ class Filling:
             else:
                 wanted[script_of(char)].append(char)
         if job.editing and not job.code_points and not job.dry_run:
-            wanted.update({s: [] for s, each in self.order.references.items() if each.usable})
+            wanted.update({s: [] for s, each in self.received.references.items() if each.usable})
 
         done, total = 0, sum(map(len, wanted.values()))
         with self.workers.with_helpers(total - len(job.earlier)) as in_batches:
@@ -70,10 +72,10 @@ class Filling:
 
     def _style_script(self, script: Script) -> Script:
         """The script whose references give the style."""
-        return script if script in self.order.references else Script.HAN
+        return script if script in self.received.references else Script.HAN
 
     def forms(self, script: Script) -> ContentSource:
-        named = self.order.content_font
+        named = self.received.content_font
         return _HOME.get(script) or (named.after(self.region) if named else self.region)
 
     def _hindrance(self, char: str) -> str | None:
@@ -82,11 +84,12 @@ class Filling:
             return "not Han, Hangul, kana or Thai"
         if script is not Script.THAI and not content.glyph_id(char, self.forms(script)):
             return "absent from the content font (--content-font adds another)"
-        if not (references := self.order.references.get(teacher := self._style_script(script))):
-            names = " or ".join(dict.fromkeys([script.title(), teacher.title()]))
+        style_script = self._style_script(script)
+        if not (references := self.received.references.get(style_script)):
+            names = " or ".join(dict.fromkeys([script.title(), style_script.title()]))
             return f"the font has no {names} glyph to take a style from"
         if not references.usable:
-            return f"no {teacher.title()} glyph is drawn compatibly in every master"
+            return f"no {style_script.title()} glyph is drawn compatibly in every master"
         drawn = references.drawn(char)
         if not all(same_points(drawn[0], other) for other in drawn[1:]):
             return "its drawings in other masters are not compatible with each other"
@@ -95,45 +98,51 @@ class Filling:
         return None
 
     def _cjk(self, script: Script, chars: list[str], in_batches: InBatches) -> Events:
-        job, teacher = self.order.job, self._style_script(script)
-        references, earlier = self.order.references[teacher], _earlier(job)
+        job, style_script = self.received.job, self._style_script(script)
+        references, earlier = self.received.references[style_script], _earlier(job)
         changed = {chr(change.code_point) for change in (*job.corrections, *job.news)}
-        drawn_for = (
-            self.drawn_for if teacher is Script.HAN and self.drawn_for != self.region else None
+        converts = style_script is Script.HAN and self.drawn_for != self.region
+        drawn_for = self.drawn_for if converts else None
+        purpose = Purpose(
+            self.models, self.forms(style_script), drawn_for, chars, changed, job.editing
         )
-        purpose = Purpose(self.models, self.forms(teacher), drawn_for, chars, changed, job.editing)
         prepared = yield from self.prepared_fonts.prepare(references, purpose, in_batches)
         if lacking := to_draw(prepared.style.planner.parts, prepared.style.planner.barred, chars):
             yield pb.FillEvent(regional=pb.Regional(components=map(ord, lacking)))
 
-        how = job.seed, Sampling(steps=job.steps), self.order.outlines
         options = DrawOptions(
-            *how, corrected(prepared, _changes(job.corrections)), self.size_px, self.order.engine
+            seed=job.seed,
+            sampling=Sampling(steps=job.steps),
+            outlines=self.received.outlines,
+            corrected=corrected(prepared, _changes(job.corrections)),
+            size_px=self.size_px,
+            engine=self.received.engine,
         )
         metrics = [Metrics.of(spacings) for spacings in references.spacings]
-        if script is Script.HANGUL and teacher is not script:
+        if script is Script.HANGUL and style_script is not script:
             metrics = list(map(Metrics.for_hangul, metrics, prepared.frames))
         begun = [char for char in chars if 0 < len(references.drawn(char)) < len(prepared.masters)]
         draw = partial(_draw, prepared, [each.only(begun) for each in references.masters], options)
-        news = ReferenceEdits(prepared, options, _changes(job.news))
-        concerned = news.concerning([earlier[char] for char in chars if char in earlier])
+        edits = ReferenceEdits(prepared, options, _changes(job.news))
+        concerned = edits.concerning([earlier[char] for char in chars if char in earlier])
         unconcerned = sorted(earlier.keys() & set(chars) - set(concerned))
         yield from (skip(char, _NO_BETTER) for char in unconcerned)
         yield len(unconcerned)
         # In twos, because the designer is waiting to see a correction spread.
         for glyphs in chain(
-            self.workers.in_batches(partial(news.revise, draw, earlier), concerned, 2),
+            self.workers.in_batches(partial(edits.revise, draw, earlier), concerned, 2),
             in_batches(draw, [char for char in chars if char not in earlier]),
         ):
             for glyph in glyphs:
                 if glyph.char in earlier and not glyph.masters:
                     yield skip(glyph.char, _NO_BETTER)
                 else:
-                    yield result(glyph if teacher is script else glyph.across_scripts(), metrics)
+                    own = style_script is script
+                    yield result(glyph if own else glyph.across_scripts(), metrics)
             yield len(glyphs)
 
     def _thai(self, chars: list[str]) -> Events:
-        job, teacher = self.order.job, self._style_script(Script.THAI)
+        job, style_script = self.received.job, self._style_script(Script.THAI)
         # Every letter rests on every reference, so any change to one bears on them all.
         if not any(script_of(chr(change.code_point)) is Script.THAI for change in job.news):
             settled = _earlier(job).keys() & chars
@@ -142,17 +151,15 @@ class Filling:
             chars = [char for char in chars if char not in settled]
         if not chars:
             return
-        references = self.order.references[teacher]
-        drawn, own = (
-            [m.only(list(references.usable)) for m in references.masters],
-            teacher is Script.THAI,
-        )
-        scribes = (
-            letters.from_references(drawn) if own else letters.from_han(measure(drawn, self.region))
-        )
+        references = self.received.references[style_script]
+        drawn = [master.only(list(references.usable)) for master in references.masters]
+        if own := style_script is Script.THAI:
+            masters = letters.from_references(drawn)
+        else:
+            masters = letters.from_han(measure(drawn, self.region))
         metrics = [Metrics.of(spacings) for spacings in references.spacings]
         for char in chars:
-            glyph = letters.draw(scribes, sorted(references.usable) if own else (), char)
+            glyph = letters.draw(masters, sorted(references.usable) if own else (), char)
             yield result(glyph if own else glyph.across_scripts(), metrics)
             yield 1
 

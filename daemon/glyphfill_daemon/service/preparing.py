@@ -22,7 +22,7 @@ _WARM_STYLES = 3  # each takes up to 350 MB
 
 @dataclass(frozen=True)
 class Purpose:
-    """What a kit is for."""
+    """What a font is to be prepared for."""
 
     models: Models
     region: ContentSource
@@ -33,6 +33,8 @@ class Purpose:
 
 
 class PreparedFontCache:
+    """The prepared references and the detected regions of the latest fonts."""
+
     def __init__(self) -> None:
         self.styles: Recent[CachedFont] = Recent(_WARM_STYLES)
         self.regions: Recent[tuple[Digests, Region]] = Recent(16)

@@ -35,10 +35,10 @@ class Servicer(GlyphfillServicer):
         return 0 if self.jobs else time.monotonic() - self.used
 
     def Fill(self, requests: Iterator[pb.FillRequest], context: Any) -> Iterator[pb.FillEvent]:
-        return self._job(lambda service, order: service.fill(order), requests, context)
+        return self._job(lambda service, received: service.fill(received), requests, context)
 
     def Learn(self, requests: Iterator[pb.FillRequest], context: Any) -> Iterator[pb.FillEvent]:
-        return self._job(lambda service, order: service.learn(order), requests, context)
+        return self._job(lambda service, received: service.learn(received), requests, context)
 
     def _job(
         self,
@@ -48,8 +48,8 @@ class Servicer(GlyphfillServicer):
     ) -> Iterator[pb.FillEvent]:
         self.jobs.add(context)
         try:
-            order = receive(requests)
-            yield from work(self.service.result(), order)
+            received = receive(requests)
+            yield from work(self.service.result(), received)
         except LimitError as error:
             context.abort(grpc.StatusCode.OUT_OF_RANGE, str(error))
         except InputError as error:

@@ -51,6 +51,8 @@ def _serve(pipe: Connection) -> None:
 
 
 class _Helper:
+    """A process that does batches of the one piece of work that it was last sent."""
+
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")  # gRPC and CUDA do not survive a fork
         self.pipe, theirs = context.Pipe()
@@ -75,6 +77,8 @@ class _Helper:
 
 
 class WorkerPool:
+    """The threads that all jobs share. `batch` is how many glyphs each takes at once."""
+
     def __init__(self, batch: int) -> None:
         self.batch, self.threads = batch, min(cores(), _MOST_THREADS)
         self.most_helpers = min(cores() - 1, psutil.virtual_memory().total // _HELPER_BYTES - 1)

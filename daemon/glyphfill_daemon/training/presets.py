@@ -1,6 +1,8 @@
 """Named training recipes."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from glyphfill.contract.errors import InputError
 from glyphfill.contract.options import Engine
@@ -17,6 +19,8 @@ STAGES = {
 
 @dataclass(frozen=True)
 class Preset:
+    """A network's size, and how long and on how much to train it."""
+
     widths: tuple[int, ...]
     depth: int
     token_width: int
@@ -28,21 +32,24 @@ class Preset:
     proofreader: bool = False
     latent: bool = False
     patch_px: int = 0  # of CCFont's first layer. 0 is not CCFont.
+    by_stage: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # fields that differ
 
     def has(self, stage: str) -> bool:
         if self.proofreader or self.patch_px:
             return stage == "base"
         return not self.latent or stage in ("base", "student")
 
-    def for_stage(self, stage: str, steps: int | None) -> "Preset":
+    def for_stage(self, stage: str, steps: int | None, turns: int | None) -> "Preset":
         share, slower = STAGES[stage]
-        return replace(self, steps=steps or round(share * self.steps), rate=slower * self.rate)
+        usual = replace(self, steps=round(share * self.steps), rate=slower * self.rate)
+        own = replace(usual, **self.by_stage.get(stage, {}))
+        return replace(own, steps=steps or own.steps, turns=turns or own.turns)
 
 
 PRESETS = {
     # For tests: proves the path in seconds, and draws nothing worth keeping.
     "tiny": Preset((8, 16, 32), 1, 32, steps=20, batch=4, rate=3e-3, turns=1, episode_size=8),
-    # The shipped model: for one CPU core.
+    # For one CPU core. The shipped model has this size.
     "small": Preset((32, 64, 128), 1, 64, 10_000, 24, rate=3e-3, turns=2, episode_size=200),
     # The same in an autoencoder's space, as in the paper. That replaces the finest level.
     "latent": Preset((64, 128), 1, 64, 10_000, 24, 3e-3, turns=2, episode_size=200, latent=True),
@@ -50,15 +57,28 @@ PRESETS = {
     "base": Preset((48, 96, 128), 2, 128, 40_000, 128, rate=2e-3, turns=16, episode_size=400),
     # For several GPUs, with the paper's batch. The paper does not give its widths.
     "paper": Preset((192, 384, 512), 2, 256, 400_000, 128, rate=1e-3, turns=64, episode_size=400),
-    # Not HFH-Font, but the network of the stroke check.
+    # Not HFH-Font, but the network of the stroke check, as it is shipped.
     "check": Preset((24, 56), 4, 0, 6_000, 48, 4e-3, turns=4, episode_size=170, proofreader=True),
 }
+_FEW_EPISODES = {"turns": 1, "episode_size": 160}
+PRESETS["shipped"] = replace(
+    PRESETS["small"],
+    steps=16_000,
+    turns=5,
+    by_stage={
+        "student": {"steps": 250, "batch": 16, "turns": 3},
+        "enlarger": {"steps": 5_000, "batch": 16, **_FEW_EPISODES},
+        "enlarger-student": {"steps": 250, "batch": 16, **_FEW_EPISODES},
+        "painter": {"steps": 1_000, **_FEW_EPISODES},
+    },
+)
 CCFONT_PRESETS = {
     "tiny": replace(PRESETS["tiny"], patch_px=8),
     "small": Preset((24, 32, 48, 64, 96), 0, 0, 4_000, 8, 3e-3, 1, episode_size=160, patch_px=4),
     # The paper gives eight levels and 307 million parameters with its discriminator, but no widths.
     "paper": Preset((64, 128, 256, *[512] * 5), 0, 0, 400_000, 16, 2e-4, 16, 400, patch_px=1),
 }
+CCFONT_PRESETS["shipped"] = replace(CCFONT_PRESETS["small"], steps=5_500)
 
 
 def preset_named(name: str, engine: Engine) -> Preset:

@@ -24,6 +24,7 @@ class RunOptions:
     preset: Preset
     stage: str
     steps: int | None  # of each stage
+    turns: int | None
     minutes: float | None
     save_every_s: float
     start_from: Path | None = None
@@ -51,7 +52,7 @@ def train(fonts: Path, leave_out: frozenset[str], run: Path, options: RunOptions
         start(run, options.start_from)
     group.any(True)
     for stage in stages:
-        preset = options.preset.for_stage(stage, options.steps)
+        preset = options.preset.for_stage(stage, options.steps, options.turns)
         kind, read, make, folder = stage_of(preset, stage)
         trainer = kind(preset, run)
         episodes = prepare(found, preset, run / folder, make, group.rank, group.size)

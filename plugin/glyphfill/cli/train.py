@@ -1,7 +1,6 @@
 """`glyphfill fetch-corpus` and `train`."""
 
 import logging
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +23,7 @@ def train(
         "glyphfill-run"
     ),
     preset: Annotated[
-        str, Option(help="tiny, small (a CPU), base (a GPU), paper, latent or check.")
+        str, Option(help="tiny, small (a CPU), shipped, base (a GPU), paper, latent or check.")
     ] = "small",
     engine: Annotated[str, Option(help=OPTIONS["engine"].help)] = "hfh",
     stage: Annotated[
@@ -44,10 +43,9 @@ def train(
     from glyphfill_daemon.training.presets import preset_named
 
     recipe = preset_named(preset, Engine.named(engine))
-    recipe = replace(recipe, turns=turns or recipe.turns)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    course = run.RunOptions(recipe, stage, steps, minutes, save_every, start_from)
-    model = run.train(fonts, frozenset(leave_out or []), output, course)
+    options = run.RunOptions(recipe, stage, steps, turns, minutes, save_every, start_from)
+    model = run.train(fonts, frozenset(leave_out or []), output, options)
     print(f"Wrote the model to {model}.")
     if not recipe.proofreader:
         print(f"To fill with it, set GLYPHFILL_MODEL={model.resolve()}")

@@ -30,6 +30,8 @@ def _probe(references: References, char: str) -> str:
 
 
 class LearnedStyles:
+    """A folder of them. `font` is a font's references, one set for each script."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 

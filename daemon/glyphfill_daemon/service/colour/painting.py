@@ -11,7 +11,8 @@ from glyphfill.contract.errors import InputError
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.colour import pictures
 from glyphfill_daemon.colour.effect import Effect
-from glyphfill_daemon.geometry.raster import CANVAS_PX, ZOOM, Array, Outline, shrink
+from glyphfill_daemon.geometry.arrays import ColourImage, Image, Vector
+from glyphfill_daemon.geometry.raster import CANVAS_PX, ZOOM, Outline, shrink
 from glyphfill_daemon.models.painter import Painter
 from glyphfill_daemon.outlines.trace import trace
 from glyphfill_daemon.service.intake import outline_of
@@ -21,17 +22,17 @@ _FACE = 0.82  # of the canvas, for all layers together
 
 
 @dataclass(frozen=True)
-class Swatches:
+class ColourReferences:
     """Coloured references on a canvas. Each layer is an effect, and so is a whole picture."""
 
     to_canvas: Transform
-    inks: list[Array]
-    effects: dict[int, list[Array]]  # by layer
-    copies: dict[int, Array]  # the shifts of those layers that are just the outline
+    inks: list[Image]
+    effects: dict[int, list[ColourImage]]  # by layer
+    copies: dict[int, Vector]  # the shifts of those layers that are just the outline
     size: tuple[int, int] | None  # of pictures
 
     @classmethod
-    def of(cls, references: Sequence[pb.Reference]) -> "Swatches":
+    def of(cls, references: Sequence[pb.Reference]) -> "ColourReferences":
         references = references[: limits.COLOURED]
         if len({(len(each.layers), bool(each.picture)) for each in references}) > 1:
             raise InputError("Coloured references must all have pictures, or the same layers.")
@@ -57,7 +58,7 @@ class Swatches:
         }
         return cls(onto, [each.moved(onto).render() for each in shapes], effects, copies, None)
 
-    def some(self, rows: slice) -> "Swatches":
+    def some(self, rows: slice) -> "ColourReferences":
         effects = {number: each[rows] for number, each in self.effects.items()}
         return replace(self, inks=self.inks[rows], effects=effects)
 
@@ -69,7 +70,8 @@ def _outline(drawing: pb.Drawing) -> Outline:
     return outline_of(drawing, "a coloured reference")
 
 
-def _shift(shapes: Sequence[Outline], layers: Sequence[Outline]) -> Array | None:
+def _shift(shapes: Sequence[Outline], layers: Sequence[Outline]) -> Vector | None:
+    """How far a layer lies from the outline, if in most references it is just a copy of that."""
     shifts = []
     for shape, layer in zip(shapes, layers, strict=True):
         if len(shape.points) == len(layer.points) > 0:
@@ -79,22 +81,24 @@ def _shift(shapes: Sequence[Outline], layers: Sequence[Outline]) -> Array | None
 
 
 class Colouring:
-    def __init__(self, swatches: Swatches, model: Painter) -> None:
-        self.swatches, self.effects = swatches, swatches.fitted(model)
+    """Adds layers or a picture to each finished glyph."""
+
+    def __init__(self, coloured: ColourReferences, model: Painter) -> None:
+        self.coloured, self.effects = coloured, coloured.fitted(model)
 
     def paint(self, glyph: pb.Glyph) -> None:
-        swatches, (drawing,) = self.swatches, glyph.drawings
-        shape, to_font = _outline(drawing).moved(swatches.to_canvas), swatches.to_canvas.inverse()
-        if size := swatches.size:
+        coloured, (drawing,) = self.coloured, glyph.drawings
+        shape, to_font = _outline(drawing).moved(coloured.to_canvas), coloured.to_canvas.inverse()
+        if size := coloured.size:
             zoom = min(-(-max(size) // CANVAS_PX), ZOOM)
             glyph.picture = pictures.encode(self.effects[0].paint(shape.render(zoom)), size)
             glyph.picture_transform.extend(to_font.scale(CANVAS_PX / max(size)))
             return
-        for number in range(len(swatches.copies) + len(self.effects)):
+        for number in range(len(coloured.copies) + len(self.effects)):
             layer = glyph.layers.add(advance=drawing.advance)
             if number in self.effects:
                 ink = shrink(self.effects[number].paint(shape.render(2))[0], CANVAS_PX)
                 layer.contours.extend(map(contour, trace(ink, to_font)))
-            for each in drawing.contours if number in swatches.copies else ():
-                points = np.reshape(each.coordinates, (-1, 2)) + swatches.copies[number]
+            for each in drawing.contours if number in coloured.copies else ():
+                points = np.reshape(each.coordinates, (-1, 2)) + coloured.copies[number]
                 layer.contours.add(coordinates=points.ravel(), types=each.types)

@@ -1,0 +1,1 @@
+"""Colour the glyphs of a fill."""

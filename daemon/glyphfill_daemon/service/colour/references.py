@@ -1,0 +1,33 @@
+"""Find a job's coloured references and painter."""
+
+from pathlib import Path
+
+import torch
+
+from glyphfill.contract import home
+from glyphfill.contract.errors import InputError
+from glyphfill.v1 import glyphfill_pb2 as pb
+from glyphfill_daemon.models.loading import load_model
+from glyphfill_daemon.models.painter import Painter
+from glyphfill_daemon.pipeline.model_set import PAINTER, part_of
+from glyphfill_daemon.service.colour.painting import Colouring, ColourReferences
+from glyphfill_daemon.service.intake import ReceivedJob
+
+STORED = "references.pb"  # beside a learned painter: painted references, which no font holds
+
+
+def painter_in(folder: Path | None) -> Painter:
+    found = part_of(folder or home.model_folder(), PAINTER)
+    return load_model(found, torch.device("cpu"), Painter)[0]
+
+
+def colouring_for(received: ReceivedJob, learned: Path | None) -> Colouring:
+    references = received.coloured
+    if not references and learned and (stored := learned / PAINTER / STORED).exists():
+        references = list(pb.Coloured.FromString(stored.read_bytes()).references)
+    if not references:
+        raise InputError(
+            "The font has no coloured reference. Give some drawn glyphs colour layers, with "
+            "ufo2ft's colorPalettes and colorLayerMapping, or name a folder with --pictures."
+        )
+    return Colouring(ColourReferences.of(references), painter_in(learned))

@@ -1,0 +1,1 @@
+"""Adapt the models to one font, and store the result."""
