@@ -41,7 +41,7 @@ def test_a_half_written_file(ufo, file):
         (["--seed", "-1"], "seed"),
         (["--steps", "0"], "steps"),
         (["--chars-file", "absent.txt"], "Cannot read absent.txt"),
-        (["--output", "Font.glyphs"], "must be a new .ttf or .otf or .ufo"),
+        (["--output", "Font.glyphs"], "must be a new .ttf or .otf or .woff2 or .ufo"),
         (["--references", "清"], "None of the chosen"),
     ],
 )

@@ -9,6 +9,7 @@ import typer
 from typer import Option
 
 from glyphfill.cli import (
+    build,
     daemon,
     evaluate,
     fill,
@@ -42,6 +43,7 @@ def _options(
 
 for command in (
     fill.fill,
+    build.build,
     watch.watch,
     review.accept,
     review.remove,

@@ -18,6 +18,7 @@ Chars = Annotated[list[str] | None, Option(help="Text with the characters.")]
 CharsFile = Annotated[list[Path] | None, Option(help="The same, in a UTF-8 file.")]
 Charset = Annotated[list[str] | None, Option(help=", ".join(charsets.NAMES))]
 Force = Annotated[bool, Option("--force", help="Replace a file that glyphfill did not write.")]
+Face = Annotated[int | None, Option(help="Which face of a collection, from 0.")]
 Json = Annotated[bool, Option("--json", help="Print the report as JSON.")]
 
 say = partial(print, file=sys.stderr)

@@ -12,6 +12,7 @@ from glyphfill.cli.arguments import (
     Chars,
     Charset,
     CharsFile,
+    Face,
     Json,
     named_text,
     say,
@@ -20,8 +21,9 @@ from glyphfill.cli.arguments import (
 )
 from glyphfill.colour.colours import Colours
 from glyphfill.contract.options import FillOptions
-from glyphfill.fonts.opening import COMPILED, SOURCES, filling
+from glyphfill.fonts.opening import COMPILED, SOURCES
 from glyphfill.jobs import job, summary
+from glyphfill.jobs.destination import filling
 from glyphfill.jobs.request import Request
 from glyphfill.jobs.summary import progress_bar
 
@@ -33,8 +35,9 @@ def fill(
     chars_file: CharsFile = None,
     charset: Charset = None,
     output: Annotated[
-        Path | None, Option(help="Fill a new copy. A .ttf or .otf is an installable font.")
+        Path | None, Option(help="Fill a new copy. A .ttf, .otf or .woff2 is built.")
     ] = None,
+    face: Face = None,
     as_json: Json = False,
     **options: Unpack[FillOptions],
 ) -> None:
@@ -43,9 +46,10 @@ def fill(
     request = Request.of(named_text(chars, chars_file), charset or [], **options)
     try:
         with (
-            filling(font, output, request.dry_run, say_waiting) as source,
+            filling(font, output, face, request, say_waiting) as destination,
             progress_bar() as progress,
         ):
+            source, built = destination.source, destination.built
             families = zip(source.families, source.ledgers, strict=True)
             colours = Colours.asked_for(source, request.options)
             report, *others = [job.run(*each, request, progress, colours) for each in families]
@@ -55,4 +59,7 @@ def fill(
     for other in others:
         report.add(other)
     seconds = time.monotonic() - began
-    print(json.dumps(asdict(report)) if as_json else summary.of_fill(report, str(name), seconds))
+    if as_json:
+        print(json.dumps(asdict(report) | ({"built": asdict(built)} if built.fonts else {})))
+    else:
+        print(f"{summary.of_fill(report, str(name), seconds)}\n{built.summary()}".strip())

@@ -3,6 +3,7 @@
 from glyphfill.contract.errors import LimitError
 
 GLYPHS = 200_000
+COMPILED_GLYPHS = 65_535
 POINTS = 100_000_000
 POINTS_IN_GLYPH = 30_000  # FreeType counts points in 16 bits
 CHARACTERS = 200_000
@@ -41,6 +42,11 @@ def check_font(glyphs: int, points: int) -> None:
     remedy = "Fill a copy of the font that has fewer glyphs."
     check(glyphs, GLYPHS, "glyphs in the font", remedy)
     check(points, POINTS, "points in the drawn glyphs", remedy)
+
+
+def check_compiled(glyphs: int) -> None:
+    remedy = f"This one would have {glyphs:,}. Ask for fewer characters, or split the font."
+    check(glyphs, COMPILED_GLYPHS, "glyphs for a compiled font", remedy)
 
 
 def check_glyph(name: str, points: int) -> None:

@@ -1,29 +1,37 @@
-"""A .ttf or .otf as the font to fill. New glyphs are held in memory until it is written out."""
+"""A compiled font as the font to fill. New glyphs are held in memory until it is written out."""
 
+import io
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from fontTools.pens.recordingPen import DecomposingRecordingPen
-from fontTools.ttLib import TTFont
+from fontTools.ttLib import TTCollection, TTFont
 from ufoLib2.objects import Glyph
 
-from glyphfill.contract.errors import FontError, LimitError
+from glyphfill.contract.charsets import script_of
+from glyphfill.contract.errors import FontError, InputError
 from glyphfill.fonts.location import FontLocation, reading
 from glyphfill.fonts.store import Edit, Master, Touched, edited
 from glyphfill.state.survey import new_name
 
-_MOST_GLYPHS = 65_535
+_COLLECTION = b"ttcf"
+_OTHER_INK = ("COLR", "SVG ", "sbix", "CBDT", "EBDT")  # tables that draw glyphs with no outline
 
 
 class Compiled(Mapping[str, Glyph]):
+    """A store of one master. `face` counts from 0, in a collection."""
+
     sparse = ()
 
-    def __init__(self, place: FontLocation) -> None:
+    def __init__(self, place: FontLocation, face: int | None = None) -> None:
         self.place, self.masters, self.layers = place, [Master(place.source.name)], [self]
         self.filled: dict[str, Glyph] = {}
+        self.empty: set[str] = set()  # the names of encoded glyphs that were read, and had no ink
         self.codes: dict[str, list[int]] = defaultdict(list)
         with reading(place.source):
-            self.font = TTFont(place.source)
+            self.data = place.source.read_bytes()
+            self.face = self._chosen(face)
+            self.font = self.reopened()
             if "fvar" in self.font:
                 raise FontError(
                     f"{place.source} is a variable font. Fill its source, or a static instance."
@@ -41,6 +49,30 @@ class Compiled(Mapping[str, Glyph]):
                         self.codes[own] = [code]
         self.changed = set(self.names)
 
+    def _chosen(self, face: int | None) -> int:
+        file = io.BytesIO(self.data)
+        faces = TTCollection(file).fonts if self.data.startswith(_COLLECTION) else [TTFont(file)]
+        if face in range(len(faces)) or (face is None and len(faces) == 1):
+            return face or 0
+        names = ", ".join(f"{n} ({font['name'].getBestFullName()})" for n, font in enumerate(faces))
+        cause = "holds several faces" if face is None else f"has no face {face}"
+        raise InputError(f"{self.place.source} {cause}. Choose with --face from {names}.")
+
+    def reopened(self) -> TTFont:
+        """The font as it was read, for a caller to change."""
+        return TTFont(io.BytesIO(self.data), fontNumber=self.face)
+
+    def placeholders(self) -> str:
+        """The Han, Hangul, kana and Thai characters that the font maps to an empty glyph."""
+        if any(map(self.font.has_key, _OTHER_INK)):
+            return ""
+        return "".join(
+            chr(code)
+            for name in self.empty - self.filled.keys()
+            for code in self.codes[name]
+            if script_of(chr(code))
+        )
+
     def __getitem__(self, name: str) -> Glyph:
         if name in self.filled:
             return self.filled[name]
@@ -55,6 +87,8 @@ class Compiled(Mapping[str, Glyph]):
                 if "vmtx" in self.font and (bounds := glyph.getBounds()):
                     glyph.height, bearing = self.font["vmtx"][name]
                     glyph.verticalOrigin = round(bounds.yMax + bearing)
+        if glyph.unicodes and not glyph.contours:
+            self.empty.add(name)
         return glyph
 
     def __iter__(self) -> Iterator[str]:
@@ -68,16 +102,9 @@ class Compiled(Mapping[str, Glyph]):
         return changed
 
     def begin(self) -> None:
-        self.place.sweep()
-        with self.place.staging():  # find out now, and not in an hour, that it cannot be written
-            pass
+        pass
 
     def edit(self, edits: Mapping[str, Edit]) -> set[str]:
-        added = sum(name not in self.glyphs for name in self.filled.keys() | edits.keys())
-        if len(self.glyphs) + added > _MOST_GLYPHS:
-            raise LimitError(
-                f"A compiled font holds at most {_MOST_GLYPHS:,} glyphs. Ask for fewer characters."
-            )
         done = set()
         for name, edit in edits.items():
             if (after := edited([self.get(name)], edit)) and after[0] is not None:

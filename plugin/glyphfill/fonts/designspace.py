@@ -6,7 +6,7 @@ from fontTools.designspaceLib import DesignSpaceDocument, SourceDescriptor
 from fontTools.designspaceLib.split import splitInterpolable
 
 from glyphfill.contract import limits
-from glyphfill.contract.errors import FontError, InputError
+from glyphfill.contract.errors import FontError
 from glyphfill.fonts.location import FontLocation, reading
 from glyphfill.fonts.ufo import Ufos
 from glyphfill.fonts.ufo_reader import drawn_in
@@ -58,12 +58,8 @@ class Designspace:
         limits.check_masters(len(paths))
         if zipped := next((path for path in paths if path.is_file()), None):
             raise FontError(f"The master {zipped} is not a UFO folder. Save it as a .ufo.")
-        copies = [_copy_of(path, source, self.output) for path in paths]
-        if self.output and len(set(copies)) < len(copies):
-            raise InputError("Two masters have one file name. Copy the project, and fill the copy.")
-        self.ufos = {
-            path: FontLocation(path, copy) for path, copy in zip(paths, copies, strict=True)
-        }
+        copies = _copies(paths, source, self.output) if self.output else {}
+        self.ufos = {path: FontLocation(path, copies.get(path)) for path in paths}
         self.stores = [
             Ufos(
                 [self.ufos[path] for path in space.ufos],
@@ -91,8 +87,13 @@ def _path(source: SourceDescriptor) -> Path:
     return Path(source.path).resolve()
 
 
-def _copy_of(ufo: Path, source: Path, output: Path | None) -> Path | None:
-    if output is None:
-        return None
-    beside = output.parent in (source.parent, ufo.parent)
-    return output.with_name(f"{output.stem}-{ufo.name}" if beside else ufo.name)
+def _copies(ufos: list[Path], source: Path, output: Path) -> dict[Path, Path]:
+    """They all lie beside the output, so two that came from different folders may need numbers."""
+    copies: dict[Path, Path] = {}
+    for number, ufo in enumerate(ufos, 1):
+        beside = output.parent in (source.parent, ufo.parent)
+        copy = output.with_name(f"{output.stem}-{ufo.name}" if beside else ufo.name)
+        while copy.name.casefold() in (each.name.casefold() for each in copies.values()):
+            copy = copy.with_stem(f"{copy.stem}-{number}")
+        copies[ufo] = copy
+    return copies

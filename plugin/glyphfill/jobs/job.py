@@ -44,9 +44,19 @@ def run(
 ) -> Report:
     family.look()
     job = Job(family, ledger, request, progress, colours)
-    deleted = set(ledger.read().deleted) - request.named
-    job.draw(job.missing(deleted))
+    job.draw(_to_draw(job))
     return job.report
+
+
+def coming(family: Family, ledger: Ledger, request: Request) -> dict[str, str]:
+    """The most that `run` would draw: the character of each glyph, by name."""
+    family.look()
+    job = Job(family, ledger, request)
+    return {job.font.name_for(char): char for char in _to_draw(job) if charsets.script_of(char)}
+
+
+def _to_draw(job: "Job") -> list[str]:
+    return job.missing(set(job.ledger.read().deleted) - job.request.named)
 
 
 def references_of(font: Survey, colours: Colours | None = None) -> Iterator[pb.Reference]:

@@ -1,6 +1,7 @@
 """Add glyphs to a compiled font. Its own glyphs, hints, names and layout stay as they are."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from statistics import mode
 from typing import Any
 
@@ -11,44 +12,64 @@ from fontTools.pens.reverseContourPen import ReverseContourPen
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
-from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 from pathops import Path as Ink
 from pathops import PathOpsError
 from ufoLib2.objects import Glyph
 
+from glyphfill.building import os2
+from glyphfill.building.cmap import set_cmap
+from glyphfill.building.thai_marks import ThaiMaster, attach_marks
+from glyphfill.contract import limits
+
 _ERROR_EM = 0.001
-_PER_GLYPH = ("glyf", "CFF ", "hmtx", "vmtx", "VORG", "post", "cmap", "GDEF", "GSUB", "GPOS")
+_PER_GLYPH = ("glyf", "CFF ", "hmtx", "vmtx", "VORG", "post", "cmap", "sbix")
 _OUTDATED = ("DSIG", "hdmx", "LTSH")
-_OF_OUTLINES = ("glyf", "loca", "fpgm", "prep", "cvt ", "VDMX", "CFF ", "VORG")
+_OF_OUTLINES = ("glyf", "loca", "fpgm", "prep", "cvt ", "VDMX", "CFF ", "CFF2", "VORG")
+_MOST_NAMES, _NO_NAMES = 65_000, 3.0  # the post table numbers its names in 16 bits, from 258
 
 
-def graft(font: TTFont, glyphs: Iterable[Glyph], truetype: bool) -> None:
+def graft(font: TTFont, glyphs: Mapping[str, Glyph], blanks: Collection[str], cff: bool) -> None:
+    """`glyphs` is by name. The characters in `blanks` leave the cmap."""
     for tag in filter(font.has_key, _PER_GLYPH):
         font[tag]  # read while the glyph order is still the file's
     _drop(font, _OUTDATED)
-    if truetype != ("glyf" in font):
-        _convert(font, truetype)
-    order, codes = list(font.getGlyphOrder()), dict[int, str]()
-    known, charstrings = set(order), None if truetype else _Charstrings(font)
-    for glyph in glyphs:
-        name = str(glyph.name)
+    if ("CFF " if cff else "glyf") not in font:
+        _convert(font, cff)
+    order = dict.fromkeys(font.getGlyphOrder())
+    names = {code: name for code, name in font.getBestCmap().items() if chr(code) not in blanks}
+    charstrings, heights = _Charstrings(font) if cff else None, [0.0]
+    encoded = {chr(code): glyph for glyph in glyphs.values() for code in glyph.unicodes}
+    # In the order of their code points, glyphs take the least room in the cmap.
+    for name, glyph in sorted(glyphs.items(), key=lambda item: item[1].unicodes):
         if charstrings is None:
             drawn = font["glyf"].glyphs[name] = _quadratic(font, _merged(glyph))
             drawn.recalcBounds(font["glyf"])
-            left, top = drawn.xMin, drawn.yMax
+            left, bottom, top = drawn.xMin, drawn.yMin, drawn.yMax
         else:
             name = charstrings.add(glyph)
-            left, _, _, top = map(round, glyph.getBounds() or (0, 0, 0, 0))
-        order += [] if name in known else [name]
+            left, bottom, _, top = map(round, glyph.getBounds() or (0, 0, 0, 0))
+        order[name] = None
+        heights += bottom, top
         font["hmtx"][name] = round(glyph.width), left
         if "vmtx" in font:
-            origin = round(glyph.verticalOrigin or font["hhea"].ascent)
-            font["vmtx"][name] = round(glyph.height or font["head"].unitsPerEm), origin - top
-            if "VORG" in font:
-                font["VORG"][name] = origin
-        codes |= dict.fromkeys(glyph.unicodes, name)
-    font.setGlyphOrder(order)
-    _encode(font, codes)
+            _set_vertical(font, name, glyph, top)
+        names |= dict.fromkeys(glyph.unicodes, name)
+    font.setGlyphOrder(list(order))
+    if "post" in font and len(order) > _MOST_NAMES:
+        font["post"].formatType = _NO_NAMES
+    set_cmap(font, names)
+    heights += attach_marks(font, [ThaiMaster.of(glyphs, encoded, {})])
+    if "OS/2" in font:
+        os2.declare(font, encoded, stated=True)
+        os2.unclip(font, min(heights), max(heights))
+
+
+def _set_vertical(font: TTFont, name: str, glyph: Glyph, top: int) -> None:
+    usual = font["VORG"].defaultVertOriginY if "VORG" in font else font["hhea"].ascent
+    origin = round(glyph.verticalOrigin or usual)
+    font["vmtx"][name] = round(glyph.height or font["head"].unitsPerEm), origin - top
+    if "VORG" in font:
+        font["VORG"][name] = origin
 
 
 def _drop(font: TTFont, tags: Iterable[str]) -> None:
@@ -73,20 +94,28 @@ def _quadratic(font: TTFont, outline: Any) -> Any:
 
 
 class _Charstrings:
+    """The outlines of a CFF font, which knows its glyphs by name or by number (CID)."""
+
     def __init__(self, font: TTFont) -> None:
         self.top = top = font["CFF "].cff.topDictIndex[0]
         self.keyed, top.charset = hasattr(top, "ROS"), list(top.charset)
         if self.keyed:
             # The commonest font dictionary is the ideographs'.
             self.usual = mode(top.FDSelect.gidArray)
-            top.CIDCount = max(top.CIDCount, *(int(name[3:]) + 1 for name in top.charset[1:]))
+            # In Adobe's collections a CID stands for a character, so new ones start past them all.
+            # A subset may have no numbers left there, and then its gaps are used.
+            used = {int(name[3:]) for name in top.charset[1:]}
+            numbers = chain(range(top.CIDCount, limits.COMPILED_GLYPHS), range(1, top.CIDCount))
+            self.free = (number for number in numbers if number not in used)
+            top.CIDCount = max(top.CIDCount, max(used, default=0) + 1)
 
     def add(self, glyph: Glyph) -> str:
         """Returns its name in the font."""
         top, strings, name = self.top, self.top.CharStrings, str(glyph.name)
         if name not in strings:
             if self.keyed:
-                name, top.CIDCount = f"cid{top.CIDCount:05}", top.CIDCount + 1
+                number = next(self.free)
+                name, top.CIDCount = f"cid{number:05}", max(top.CIDCount, number + 1)
                 top.FDSelect.append(self.usual)
             top.charset.append(name)
             if strings.charStringsAreIndexed:
@@ -100,16 +129,16 @@ class _Charstrings:
         return name
 
 
-def _convert(font: TTFont, truetype: bool) -> None:
+def _convert(font: TTFont, cff: bool) -> None:
     """Between TrueType and CFF outlines. Hints do not survive that."""
-    glyphs, outlines = font.getGlyphSet(), {}
+    glyphs, outlines, truetype = font.getGlyphSet(), {}, not cff
     for name in font.getGlyphOrder():
         glyphs[name].draw(flat := DecomposingRecordingPen(glyphs))
         if truetype:
             outlines[name] = _quadratic(font, flat)
         else:
             pen = T2CharStringPen(glyphs[name].width, None)
-            flat.replay(ReverseContourPen(pen))
+            flat.replay(ReverseContourPen(pen) if "glyf" in font else pen)
             outlines[name] = pen.getCharString()
     _drop(font, _OF_OUTLINES)
     font.sfntVersion = "\0\1\0\0" if truetype else "OTTO"
@@ -122,21 +151,4 @@ def _convert(font: TTFont, truetype: bool) -> None:
     else:
         builder.setupCFF(font["name"].getDebugName(6) or "Font", {}, outlines, {})
     builder.setupMaxp()
-    font["post"].formatType = 3.0
-
-
-def _encode(font: TTFont, codes: dict[int, str]) -> None:
-    cmap = font["cmap"]
-    if max(codes, default=0) > 0xFFFF and not any(table.format == 12 for table in cmap.tables):
-        wide = CmapSubtable.newSubtable(12)
-        wide.platformID, wide.platEncID, wide.language = 3, 10, 0
-        wide.cmap = dict(font.getBestCmap())
-        cmap.tables.append(wide)
-    for table in cmap.tables:
-        if table.isUnicode() and table.format in (4, 12):
-            table.cmap |= {
-                c: name for c, name in codes.items() if c <= 0xFFFF or table.format == 12
-            }
-    if "OS/2" in font:
-        os2, claimed = font["OS/2"], font["OS/2"].getUnicodeRanges()
-        os2.setUnicodeRanges(claimed | os2.recalcUnicodeRanges(font))
+    font["post"].formatType = _NO_NAMES

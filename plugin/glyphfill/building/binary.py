@@ -1,0 +1,13 @@
+"""The kinds of compiled font that glyphfill writes."""
+
+import io
+
+from fontTools.ttLib import TTFont
+
+SUFFIXES = (".ttf", ".otf", ".woff2")
+
+
+def saved(font: TTFont, suffix: str) -> bytes:
+    font.flavor = "woff2" if suffix == ".woff2" else None
+    font.save(file := io.BytesIO())
+    return file.getvalue()
