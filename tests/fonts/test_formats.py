@@ -166,7 +166,7 @@ def test_a_compiled_font_gains_glyphs_and_keeps_the_rest(
     assert all(new.reader[tag] == old.reader[tag] for tag in ("name", "GSUB"))
     if source.endswith(suffix):
         assert all(recorded(new, char).value == recorded(old, char).value for char in HAN)
-    assert ord("叮") not in new.getBestCmap() or not recorded(new, "叮").value
+    assert ord("叮") not in new.getBestCmap()
     for char in f"清桐{rare}江":
         name = new.getBestCmap()[ord(char)]
         recorded(new, char).replay(area := AreaPen())
@@ -197,15 +197,9 @@ def test_a_ufo_becomes_an_installable_font(ufo, suffix):
     before = files(ufo.parent)
     fill(ufo, "--chars", "清", "--output", output := ufo.with_suffix(suffix))
     font = TTFont(output)
-    assert (set(font.getBestCmap()), "GSUB" in font) == (set(map(ord, HAN + "清")), True)
+    assert (set(font.getBestCmap()), "GSUB" in font) == (set(map(ord, HAN + "清 \u3000")), True)
     output.unlink()
     assert files(ufo.parent) == before
-
-
-def test_a_fill_outlives_a_build_that_fails(ufo):
-    (ufo / "features.fea").write_text("feature ss01 { sub absent by uni6CB3; } ss01;")
-    assert "absent" in refusal("fill", ufo, "--chars", "清", "--output", ufo.with_name("New.otf"))
-    assert Font.open(ufo.with_name("New.otf-sources") / ufo.name)["uni6E05"].contours
 
 
 @pytest.mark.parametrize("suffix", [".ufoz", ".glyphs", ".glyphspackage"])

@@ -26,6 +26,7 @@ from glyphfill.state.provenance import record_of
 # ufo2ft fails at a cmap that is too large for format 4. So the excess code points wait in plane 13,
 # which Unicode does not use, until the font is compiled.
 _WAITING = range(0xD0000, 0xE0000)
+_PLANE_1, _BEYOND_PLANE_0 = 0x10000, 57  # a code point, and OS/2's bit for all from there on
 _USE_TYPO_METRICS = 1 << 7
 _CORNERS = "com.schriftgestaltung.hints"  # glyphsLib's corner components, which name points
 _UNCLIPPED = "wider clipping metrics (usWinAscent, usWinDescent), to hold all the ink"
@@ -34,6 +35,9 @@ _UNCLIPPED = "wider clipping metrics (usWinAscent, usWinDescent), to hold all th
 def compile_project(project: Project, suffix: str, report: Build) -> list[bytes]:
     """A font for each of the project's targets. The project is used up."""
     _prepare(project, report)
+    if suffix == ".otf":
+        for source in project.document.sources:
+            info.name_for_cff(source.font)
     return _compile(project, suffix, report)
 
 
@@ -113,6 +117,8 @@ class _Finish:
         if any(code in _WAITING for code in names):
             waited = {c - _WAITING.start if c in _WAITING else c: n for c, n in names.items()}
             cmap.set_cmap(font, waited)
+            if max(waited) < _PLANE_1:
+                font["OS/2"].setUnicodeRanges(font["OS/2"].getUnicodeRanges() - {_BEYOND_PLANE_0})
         os2.declare(font, self.generated, self.states_code_pages)
         bottom, top = attach_marks(font, self.thai)
         if os2.unclip(font, min(bottom, font["head"].yMin), max(top, font["head"].yMax)):

@@ -6,7 +6,7 @@ from zlib import crc32
 
 from ufo2ft.fontInfoData import getAttrWithFallback
 from ufoLib2 import Font
-from ufoLib2.objects.info import GaspBehavior, GaspRangeRecord
+from ufoLib2.objects.info import GaspBehavior, GaspRangeRecord, NameRecord
 
 from glyphfill.building.project import Masters
 from glyphfill.building.report import counted
@@ -25,6 +25,7 @@ _WEIGHTS = {
     "black": 900,
 }
 _EVERY_SIZE = 0xFFFF
+_FULL_NAME, _FAMILY_NAME, _WINDOWS_ENGLISH = 4, 16, (3, 1, 0x409)
 _PUNCTUATION = {Script.HAN: "、。，！？：（）「」", Script.KANA: "、。「」"}
 
 
@@ -81,6 +82,21 @@ def supply_defaults(masters: Masters, name: str) -> list[str]:
             # Without this, Windows may not smooth a font that has no hints.
             info.openTypeGaspRangeRecords = [GaspRangeRecord(_EVERY_SIZE, list(GaspBehavior))]
     return supplied
+
+
+def name_for_cff(ufo: Font) -> None:
+    """CFF's own names cannot be Chinese, and ufo2ft fails at that. The name table keeps them."""
+    info = ufo.info
+    family = getAttrWithFallback(info, "openTypeNamePreferredFamilyName")
+    style = getAttrWithFallback(info, "openTypeNamePreferredSubfamilyName")
+    if not getAttrWithFallback(info, "postscriptFullName").isascii():
+        info.postscriptFullName = getAttrWithFallback(info, "postscriptFontName")
+    if not family.isascii():
+        info.styleMapFamilyName = getAttrWithFallback(info, "styleMapFamilyName")
+        info.openTypeNamePreferredFamilyName = _in_ascii(family)
+        names = {_FULL_NAME: f"{family} {style}", _FAMILY_NAME: family}
+        records = [NameRecord(number, *_WINDOWS_ENGLISH, text) for number, text in names.items()]
+        info.openTypeNameRecords = [*records, *(info.openTypeNameRecords or ())]
 
 
 def _in_ascii(name: str) -> str:

@@ -45,13 +45,11 @@ def _asian_pages(chars: set[str]) -> set[int]:
     pages = {page for script, page in by_script.items() if script in scripts}
     if _share(chars, "hangul") == 1:
         pages.add(JOHAB)
-    if Script.HAN not in scripts:
-        return pages
     pages |= {page for page, (_, common) in _IDEOGRAPHS.items() if _share(chars, common) > _COVERED}
     # An unfinished font is on its way to the set that holds the most of its ideographs.
     held = {page: len(chars & set(charset(whole))) for page, (whole, _) in _IDEOGRAPHS.items()}
     most = max(held.values())
-    if WANSUNG in pages and len(chars & set(charset("ksx1001-hanja"))) >= most:
+    if not most or (WANSUNG in pages and len(chars & set(charset("ksx1001-hanja"))) >= most):
         return pages
     return pages | {page for page, count in held.items() if count == most}
 

@@ -105,7 +105,8 @@ class Project:
         """A path for each target. The later ones lie beside the first, and add their names."""
         paths = [first]
         for target in self.targets[1:]:
-            name = target.name.removeprefix(self.path.stem)
+            # fontTools calls one that the designspace does not name Family-VF-ital1.0.
+            name = re.sub(r"^-VF|\.0\b", "", target.name.removeprefix(self.path.stem))
             stem = "-".join([first.stem, *re.findall(r"\w+", name)])
             while f"{stem}{first.suffix}".casefold() in (path.name.casefold() for path in paths):
                 stem += f"-{len(paths) + 1}"
