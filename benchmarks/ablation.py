@@ -11,21 +11,29 @@ from ufoLib2 import Font
 from ufoLib2.objects import Glyph
 
 from benchmarks import yardstick
-from benchmarks.common import FOUR, OUT, mean, show
+from benchmarks.common import FOUR, OUT, show
 from benchmarks.prepared import Prepared
+from benchmarks.yardstick import mean
 from glyphfill.contract.options import Outlines
 from glyphfill.state import drawing
-from glyphfill_daemon.pipeline import attempt, engine, engines
+from glyphfill_daemon.pipeline import engine
 from glyphfill_daemon.pipeline.attempt import DrawOptions
 from glyphfill_daemon.service.fill_service import FillService
 from glyphfill_daemon.service.results import result
 
 
+def the_draft(images: np.ndarray, *_) -> np.ndarray:
+    return images[:, 1]
+
+
 class Case(Prepared):
     def without_model(self) -> dict[str, float]:
-        idle = {"repair_beside": lambda own, rest, _: rest}
-        idle["to_canvas"] = lambda prepared, roughs, _: [rough.ink for rough in roughs]
-        with patch.multiple(engines, **idle), patch.object(attempt, "settle", lambda d, _: d):
+        """Each network that draws hands its draft back. All the geometry still runs."""
+        models = self.prepared.models
+        with (
+            patch.multiple(models.sampler, lay_out=the_draft, finish=the_draft),
+            patch.object(models.cascade, "enlarge", lambda given, *_: [p.plain for p in given]),
+        ):
             return self.score(self.prepared)
 
     def without_retries(self) -> dict[str, float]:

@@ -8,8 +8,9 @@ from fontTools.misc.transform import Offset
 from ufoLib2.objects import Glyph
 
 from benchmarks import yardstick
-from benchmarks.common import FOUR, SOURCES, listed, mean, show
+from benchmarks.common import FOUR, SOURCES, listed, show
 from benchmarks.prepared import Prepared
+from benchmarks.yardstick import mean
 from glyphfill.state import drawing
 from glyphfill_daemon.geometry.raster import Array
 from glyphfill_daemon.models.faults import Fault

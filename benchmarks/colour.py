@@ -12,7 +12,8 @@ from scipy import ndimage
 from ufoLib2 import Font
 
 from benchmarks import yardstick
-from benchmarks.common import COMMAND, OUT, cut, fill, mean, show, stop
+from benchmarks.common import COMMAND, OUT, cut, fill, show, stop
+from benchmarks.yardstick import mean
 
 Y, X = np.indices((256, 256))
 TARGETS = 24

@@ -6,25 +6,27 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks import yardstick
+from benchmarks.yardstick import FACES
 from glyphfill.state.ledger import Ledger
 
 OUT = Path("build/bench")
 FOUR = ("sungti", "wenkai", "smiley", "zenhei")
 # Design sources, whose strokes overlap. They are in no package, so FACES must list them.
 SOURCES = {"smiley-source": 775, "hahmlet-source": 256}
-FACES = Path(os.environ.get("FACES", yardstick.HERE))
 COMMAND = str(Path(sys.executable).with_name("glyphfill"))
 
 # A daemon of its own, so that a cold start is cold and nobody's fill is stopped.
 os.environ["GLYPHFILL_HOME"] = str((OUT / "home").resolve())
 
 
-def cut(name: str, references: int, label: str = "") -> tuple[yardstick.Face, Path]:
+def cut(
+    name: str, references: int, label: str = "", chosen: str = ""
+) -> tuple[yardstick.Face, Path]:
+    """A UFO of the face's first references, or of the `chosen` ones."""
     OUT.mkdir(parents=True, exist_ok=True)
     face = yardstick.Face.load(name, FACES)
+    face.references = chosen or face.references
     yardstick.cut(face, path := OUT / f"{name}-{references}{label}.ufo", references)
     Ledger(path).file.unlink(missing_ok=True)  # an earlier run's corrections would steer this one
     return face, path
@@ -41,10 +43,6 @@ def fill(path: Path, *options: str) -> dict:
 
 def stop() -> None:
     subprocess.run([COMMAND, "stop"], check=True, capture_output=True)
-
-
-def mean(rows: list[dict[str, float]], digits: int = 3) -> dict[str, float]:
-    return {key: round(float(np.mean([row[key] for row in rows])), digits) for key in rows[0]}
 
 
 def show(label: str, figures: dict) -> None:

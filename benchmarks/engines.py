@@ -1,8 +1,9 @@
 """CCFont on the four faces, beside what `benchmarks.quality` has filled with HFH-Font."""
 
 from benchmarks import yardstick
-from benchmarks.common import FOUR, OUT, cut, fill, mean, show, stop
+from benchmarks.common import FOUR, OUT, cut, fill, show, stop
 from benchmarks.setting import compiled, line, save
+from benchmarks.yardstick import mean
 
 if __name__ == "__main__":
     rows, lines = {"auto": [], "trace": []}, []

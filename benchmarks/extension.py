@@ -3,9 +3,10 @@
 import sys
 
 from benchmarks import yardstick
-from benchmarks.common import FACES, OUT, cut, fill, show, stop
+from benchmarks.common import OUT, cut, fill, show, stop
 from benchmarks.quality import measure
 from benchmarks.setting import compiled, line, save
+from benchmarks.yardstick import FACES
 
 JAPANESE = "滑値解近読綜飲冷蕉雪紹悦社述認真"
 THAI = "เป็นมนุษย์สุดประเสริฐเลิศคุณค่า ปี่ ฝั่ง น้ำ ที่ผู้ใหญ่"

@@ -7,9 +7,10 @@ from fontTools.misc.transform import Transform
 from fontTools.pens.recordingPen import RecordingPen
 
 from benchmarks import yardstick
-from benchmarks.common import FACES, mean, show
+from benchmarks.common import show
 from benchmarks.images import nodes, recorded
 from benchmarks.potrace import potrace
+from benchmarks.yardstick import FACES, mean
 from glyphfill_daemon.outlines.trace import trace
 
 GLYPHS = 40

@@ -6,12 +6,12 @@ Perceptual distance, FID and the font classifier all use microsoft/resnet-50 at 
 import numpy as np
 import torch
 import ufoLib2
-from fontTools.pens.recordingPen import RecordingPen
 from fontTools.ttLib import TTFont
 from transformers import ResNetModel
 
 from benchmarks import yardstick
-from benchmarks.common import FACES, FOUR, OUT, show
+from benchmarks.common import FOUR, OUT, show
+from benchmarks.yardstick import FACES
 from demo.cutting import noto_serif
 
 NETWORK = ResNetModel.from_pretrained("microsoft/resnet-50").eval()
@@ -65,12 +65,8 @@ def classifier(faces: list[yardstick.Face]):
     return lambda stages: (texture(stages) @ axes - (means * axes.T).sum(1) / 2).argmax(1)
 
 
-def filled(path, chars) -> list[RecordingPen]:
-    glyphs = {chr(code): glyph for glyph in ufoLib2.Font.open(path) for code in glyph.unicodes}
-    pens = [RecordingPen() for _ in chars]
-    for char, pen in zip(chars, pens, strict=True):
-        glyphs[char].draw(pen)
-    return pens
+def filled(path, chars):
+    return yardstick.filled_outlines(ufoLib2.Font.open(path), chars).values()
 
 
 def main() -> None:

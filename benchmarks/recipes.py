@@ -14,9 +14,10 @@ from random import Random
 import numpy as np
 import torch
 
-from benchmarks.common import FOUR, OUT, mean, show
+from benchmarks.common import FOUR, OUT, show
 from benchmarks.prepared import Prepared
 from benchmarks.stages import Stages
+from benchmarks.yardstick import mean
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.models.sampler import Sampler
 from glyphfill_daemon.service.fill_service import FillService

@@ -1,6 +1,7 @@
 """Cut wenkai to 775 references, fill GB 2312 level 1 from a cold start, compile it and set text.
 
 Then time the baseline: eager fp32, a glyph at a time, ten guided steps, and potrace.
+It traces whole glyphs, where a fill traces only what the designer's contours do not cover.
 Last, fill all of GB 2312 from more references than a fill will use, which takes the most memory.
 """
 
@@ -18,14 +19,12 @@ import ufo2ft
 from PIL import Image, ImageDraw, ImageFont
 from ufoLib2 import Font
 
-from benchmarks import yardstick
-from benchmarks.common import COMMAND, FACES, OUT, cut, show, stop
+from benchmarks.common import COMMAND, OUT, cut, show, stop
 from benchmarks.potrace import potrace
 from benchmarks.prepared import Prepared
 from glyphfill.contract.charsets import charset
 from glyphfill.contract.options import Outlines
 from glyphfill.jobs import client
-from glyphfill.state.ledger import Ledger
 from glyphfill_daemon.models import hardware
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.models.hardware import cores
@@ -82,6 +81,7 @@ def baseline(case: Prepared, size_px: int, chars: str) -> float:
         0, Sampling(10, content_scale=2, style_scale=2), Outlines.TRACE, (), size_px
     )
     torch.set_num_threads(cores())
+    case.prepared.tokens = {char: each.float() for char, each in case.prepared.tokens.items()}
     began = time.monotonic()
     with patch.object(hardware, "has_bf16", lambda _: False):
         for char in chars:
@@ -111,10 +111,7 @@ def main() -> None:
 
 
 def largest() -> None:
-    face = yardstick.Face.load("wenkai", FACES)
-    face.references = "".join(Random(0).sample(charset("gb2312"), 2000))
-    yardstick.cut(face, path := OUT / "wenkai-2000.ufo", 2000)
-    Ledger(path).file.unlink(missing_ok=True)
+    _, path = cut("wenkai", 2000, chosen="".join(Random(0).sample(charset("gb2312"), 2000)))
     show("wenkai, 2,000 references, GB 2312", timed(path, "gb2312"))
     stop()
 

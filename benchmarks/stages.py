@@ -9,9 +9,10 @@ import torch
 from PIL import Image
 
 from benchmarks import yardstick
-from benchmarks.common import FOUR, OUT, mean, show
+from benchmarks.common import FOUR, OUT, show
 from benchmarks.images import Scorer
 from benchmarks.prepared import Prepared
+from benchmarks.yardstick import mean
 from glyphfill.contract.options import Outlines
 from glyphfill_daemon.compose.settle import settle
 from glyphfill_daemon.geometry.raster import shrink

@@ -2,13 +2,13 @@
 
 import json
 import subprocess
-from dataclasses import replace
 from random import Random
 
 from ufoLib2 import Font
 
 from benchmarks import yardstick
-from benchmarks.common import COMMAND, FACES, FOUR, OUT, fill, mean, show, stop
+from benchmarks.common import COMMAND, FOUR, OUT, cut, fill, show, stop
+from benchmarks.yardstick import FACES, mean
 from glyphfill.contract.charsets import charset
 
 COUNT = 100
@@ -22,11 +22,10 @@ def suggested(pool: str) -> str:
     )
 
 
-def measure(face: yardstick.Face, references: str, label: str) -> dict[str, float]:
-    face, path = replace(face, references=references), OUT / f"{label}.ufo"
-    yardstick.cut(face, path, COUNT)
+def measure(name: str, references: str, kind: str) -> dict[str, float]:
+    face, path = cut(name, COUNT, f"-{kind}", references)
     fill(path, "--chars", face.targets)
-    show(label, figures := yardstick.score(face, path, path.with_suffix(".png")))
+    show(f"{name}, {kind}", figures := yardstick.score(face, path, path.with_suffix(".png")))
     return figures
 
 
@@ -42,7 +41,7 @@ if __name__ == "__main__":
                 "random": "".join(Random(name).sample(pool, COUNT)),
             }
             for kind, references in chosen.items():
-                rows[kind].append(measure(face, references, f"{name}-{kind}"))
+                rows[kind].append(measure(name, references, kind))
         for kind, each in rows.items():
             show(f"mean of {characters}, {kind}", mean(each))
     stop()

@@ -16,8 +16,9 @@ from fontTools.pens.recordingPen import replayRecording
 from ufoLib2.objects import Glyph
 
 from benchmarks import yardstick
-from benchmarks.common import FACES, OUT, mean, show
+from benchmarks.common import OUT, show
 from benchmarks.prepared import Prepared
+from benchmarks.yardstick import FACES, mean
 from glyphfill.contract.charsets import charset
 from glyphfill.state import drawing
 from glyphfill_daemon.characters import content

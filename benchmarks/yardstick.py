@@ -1,8 +1,8 @@
 """Score a filled UFO against the finished font that its references were cut from.
 
-    yardstick.py cut wenkai W.ufo --refs 775    # also writes W.targets.txt
+    python -m benchmarks.yardstick cut wenkai W.ufo --refs 775    # also writes W.targets.txt
     glyphfill fill W.ufo --chars-file W.targets.txt
-    yardstick.py score wenkai W.ufo --sheet W.png
+    python -m benchmarks.yardstick score wenkai W.ufo --sheet W.png
 
 Shares no code with the product. docs/benchmarks.md defines each figure.
 """
@@ -10,7 +10,7 @@ Shares no code with the product. docs/benchmarks.md defines each figure.
 import argparse
 import csv
 import json
-import subprocess
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -29,10 +29,10 @@ from fontTools.pens.recordingPen import DecomposingRecordingPen, RecordingPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.ttLib import TTFont
 from PIL import Image
-from skimage.metrics import structural_similarity
 
-HERE = Path(__file__).parent
-CACHE = Path.home() / ".cache" / "glyphfill-yardstick"
+from benchmarks.fetching import fetched
+
+FACES = Path(os.environ.get("FACES", Path(__file__).parent))  # holds faces.tsv and sets/
 SIZE_PX = 256
 EM_SHARE = 0.8  # of the canvas, as in GlyphSpatialNet and zi2zi-JiT
 NOTO_FACE = {"jis": 0, "hangul": 1, "gb2312": 2, "big5": 3}
@@ -53,15 +53,17 @@ class Face:
     def load(cls, name: str, bench: Path) -> "Face":
         with (bench / "faces.tsv").open(encoding="utf-8") as table:
             row = {r["face"]: r for r in csv.DictReader(table, delimiter="\t")}[name]
-        package = row["debian_package"]
-        path = (bench if package == "-" else CACHE) / row["path"]
-        if not path.exists():
-            CACHE.mkdir(parents=True, exist_ok=True)
-            subprocess.run(["apt-get", "download", "-qq", package], cwd=CACHE, check=True)
-            subprocess.run(["dpkg", "-x", max(CACHE.glob(f"{package}_*.deb")), CACHE], check=True)
         chars = json.loads((bench / "sets" / f"{row['set']}.json").read_text("utf-8"))
-        charset = row["set"].split("-to-")[-1]
-        return cls(TTFont(path, fontNumber=0), charset, chars["references"], chars["targets"])
+        references, targets = chars["references"], chars["targets"]
+        if row["package"] == "-":
+            path = bench / row["path"]
+        else:
+            path = fetched(row["package"], row["path"], references + targets)
+        font = TTFont(path, fontNumber=0)
+        # A web font lacks a few of the rarest.
+        present = set(map(chr, font.getBestCmap())).__contains__
+        references, targets = ("".join(filter(present, each)) for each in (references, targets))
+        return cls(font, row["set"].split("-to-")[-1], references, targets)
 
     @property
     def em(self) -> int:
@@ -128,6 +130,10 @@ def shrink(image: np.ndarray) -> np.ndarray:
 
 def rmse(a: np.ndarray, b: np.ndarray) -> float:
     return float(np.sqrt(np.mean((shrink(a) - shrink(b)) ** 2)))
+
+
+def mean(rows: list[dict[str, float]], digits: int = 3) -> dict[str, float]:
+    return {key: round(float(np.mean([row[key] for row in rows])), digits) for key in rows[0]}
 
 
 def mean_over(pairs: list[tuple[np.ndarray, np.ndarray]], measure: Callable) -> float:
@@ -252,12 +258,23 @@ def cut(face: Face, path: Path, count: int) -> None:
     path.with_suffix(".targets.txt").write_text(face.targets + "\n", "utf-8")
 
 
-def score(face: Face, path: Path, sheet: Path | None) -> dict[str, float]:
-    ufo = ufoLib2.Font.open(path)
-    glyphs = {chr(code): glyph for glyph in ufo for code in glyph.unicodes}
-    made = {char: DecomposingRecordingPen(ufo) for char in face.targets}
+def by_char(ufo: ufoLib2.Font) -> dict[str, ufoLib2.objects.Glyph]:
+    return {chr(code): glyph for glyph in ufo for code in glyph.unicodes}
+
+
+def filled_outlines(ufo: ufoLib2.Font, chars: str) -> Outlines:
+    """Empty for a character that was not filled."""
+    glyphs, made = by_char(ufo), {char: DecomposingRecordingPen(ufo) for char in chars}
     for char in made.keys() & glyphs.keys():
         glyphs[char].draw(made[char])
+    return made
+
+
+def score(face: Face, path: Path, sheet: Path | None) -> dict[str, float]:
+    from skimage.metrics import structural_similarity  # a blind review needs no such extra
+
+    ufo = ufoLib2.Font.open(path)
+    glyphs, made = by_char(ufo), filled_outlines(ufo, face.targets)
     filled = [char for char in made if made[char].value]
     true = cubic_outlines(face.font, face.targets)
     references = cubic_outlines(face.font, ufo.lib["yardstick.references"])
@@ -316,7 +333,7 @@ def main() -> None:
     parser.add_argument("--refs", type=int, default=775, help="cut: how many references to keep")
     parser.add_argument("--sheet", type=Path, help="score: a PNG with filled rows above true rows")
     parser.add_argument(
-        "--bench", type=Path, default=HERE, help="folder holding faces.tsv and sets/"
+        "--bench", type=Path, default=FACES, help="folder holding faces.tsv and sets/"
     )
     args = parser.parse_args()
     face = Face.load(args.face, args.bench)
