@@ -59,12 +59,6 @@ def noto_sans(face):
     return TTFont(path, fontNumber=face)
 
 
-def stop_daemon():
-    if daemon := client.running():
-        with daemon:
-            daemon.stop()
-
-
 @pytest.fixture(scope="session", autouse=True)
 def shared_home(tmp_path_factory):
     """One real daemon serves the tests that do not disturb it."""
@@ -73,14 +67,14 @@ def shared_home(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("GLYPHFILL_HOME", str(tmp_path_factory.mktemp("home")))
         yield
-        stop_daemon()
+        client.stop()
 
 
 @pytest.fixture
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("GLYPHFILL_HOME", str(tmp_path / "home"))
     yield tmp_path / "home"
-    stop_daemon()
+    client.stop()
 
 
 @pytest.fixture(scope="session")

@@ -32,7 +32,7 @@ def references(ufo):
 def test_racing_commands_share_one_private_daemon_and_one_font(own_home, ufo):
     assert status() == {"running": False}
     fills = [start("fill", ufo, "--chars", text) for text in ("清桐", "桐好")]
-    racer = "from glyphfill import client; print(client.connect().status().pid)"
+    racer = "from glyphfill.jobs import client; print(client.connect().status().pid)"
     racers = [subprocess.Popen([sys.executable, "-c", racer], stdout=subprocess.PIPE) for _ in "ab"]
     assert [each.wait() for each in fills] == [0, 0]
     assert len(Font.open(ufo)) == len(HAN) + 3

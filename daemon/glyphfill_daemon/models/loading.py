@@ -27,7 +27,7 @@ def load_model(folder: Path, device: torch.device, *kinds: Any) -> tuple[Any, st
             raise ValueError("it is another kind of model")
         model = (resolve_name(kind) if isinstance(kind, str) else kind).from_config(config)
         model.load_state_dict(load(weights))
-    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
+    except (OSError, ValueError, TypeError, KeyError, RuntimeError, SafetensorError) as error:
         raise InputError(
             f"Cannot load the model in {folder}: {error}. "
             "Point GLYPHFILL_MODEL at the `model` folder of a training run, or unset it."

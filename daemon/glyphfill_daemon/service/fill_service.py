@@ -1,8 +1,12 @@
 """Take on jobs, with the models and each font's prepared references kept warm."""
 
+import logging
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+
+from google.protobuf.message import DecodeError
 
 from glyphfill.contract import home
 from glyphfill.contract.charsets import Region, Script
@@ -10,14 +14,18 @@ from glyphfill.contract.errors import InputError
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.geometry.raster import CANVAS_PX, ZOOM
 from glyphfill_daemon.pipeline.model_set import PARTS, Models, has, models_in
-from glyphfill_daemon.service.colour.references import colouring_for
+from glyphfill_daemon.service.bugs import Bug, guarded_one
+from glyphfill_daemon.service.colour.references import check_learned, colouring_for
 from glyphfill_daemon.service.filling import Filling
 from glyphfill_daemon.service.intake import ReceivedJob
 from glyphfill_daemon.service.learn.styles import LearnedStyles
 from glyphfill_daemon.service.preparing import PreparedFontCache, Purpose
+from glyphfill_daemon.service.results import skip
 from glyphfill_daemon.service.workers import WorkerPool
 
 _COLOUR = 0.3  # of the time to learn, in a font that has colour
+
+log = logging.getLogger(__name__)
 
 
 class FillService:
@@ -31,19 +39,21 @@ class FillService:
         self.size_px = CANVAS_PX * (1 if on_cpu else ZOOM)
 
     def fill(self, received: ReceivedJob) -> Iterator[pb.FillEvent]:
-        font = received.references.values()
-        learned = None if received.job.unlearned else self.learned.find(font)
-        filling = self._filling(received, self._load(learned) if learned else self.models)
+        learned, damaged = (None, False) if received.job.unlearned else self._find_learned(received)
+        filling = self._filling(received, models_in(learned) if learned else self.models)
         colours = colouring_for(received, learned) if received.job.colour else None
         started = pb.Started(
             region=filling.region if received.references.keys() - {Script.THAI} else "",
             model=filling.models.version(received.engine),
             learned=bool(learned and has(learned, PARTS[received.engine])),
+            learned_damaged=damaged,
         )
         yield pb.FillEvent(started=started)
         for event in filling.events():
             if colours and event.glyph.drawings:
-                colours.paint(event.glyph)
+                char = chr(event.glyph.code_point)
+                if isinstance(bug := guarded_one(char, partial(colours.paint, event.glyph)), Bug):
+                    event = skip(char, bug.reason)
             yield event
 
     def learn(self, received: ReceivedJob) -> Iterator[pb.FillEvent]:
@@ -52,6 +62,7 @@ class FillService:
             forgotten = self.learned.forget(received.references.values())
             yield pb.FillEvent(learned=pb.Learned(kept=forgotten))
             return
+        self._find_learned(received)  # or its damaged parts would be kept beside the new one
         deadline, filling = time.monotonic() + job.seconds, self._filling(received, self.models)
         # A fill has no use for the training code, so it is loaded only now.
         from glyphfill_daemon.service.learn.colour import learn_colour
@@ -88,11 +99,15 @@ class FillService:
             received, models, region, drawn_for, size_px, self.prepared_fonts, self.workers
         )
 
-    def _load(self, folder: Path) -> Models:
+    def _find_learned(self, received: ReceivedJob) -> tuple[Path | None, bool]:
+        """The font's learned models, and whether they were damaged and have been set aside."""
+        if not (folder := self.learned.find(received.references.values())):
+            return None, False
         try:
-            return models_in(folder)
-        except InputError as error:
-            raise InputError(
-                f"What was learned of this font is damaged ({error.__cause__}). "
-                "Run `glyphfill learn` again, or with --forget."
-            ) from error
+            models_in(folder)
+            check_learned(folder)
+        except (InputError, DecodeError, UnicodeDecodeError):
+            log.exception("The learned style in %s is damaged", folder)
+            self.learned.set_aside(folder)
+            return None, True
+        return folder, False

@@ -1,6 +1,5 @@
 """Carry out one fill, script by script."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -21,6 +20,7 @@ from glyphfill_daemon.pipeline.attempt import DrawOptions
 from glyphfill_daemon.pipeline.model_set import Models
 from glyphfill_daemon.pipeline.prepared import PreparedFont, measure
 from glyphfill_daemon.pipeline.revision import Change, Earlier, ReferenceEdits, corrected
+from glyphfill_daemon.service.bugs import Bug, guarded, guarded_one
 from glyphfill_daemon.service.intake import ReceivedJob
 from glyphfill_daemon.service.preparing import PreparedFontCache, Purpose
 from glyphfill_daemon.service.results import progress, result, skip
@@ -31,8 +31,6 @@ _NO_BETTER = "would be no better"
 _HOME = {Script.HANGUL: Region.KR, Script.KANA: Region.JP}
 
 Events = Iterator[pb.FillEvent | int]  # a number says how many more characters are done
-
-log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -128,17 +126,17 @@ class Filling:
         unconcerned = sorted(earlier.keys() & set(chars) - set(concerned))
         yield from (skip(char, _NO_BETTER) for char in unconcerned)
         yield len(unconcerned)
+        revise = partial(guarded, partial(edits.revise, draw, earlier))
         # In twos, because the designer is waiting to see a correction spread.
         for glyphs in chain(
-            self.workers.in_batches(partial(edits.revise, draw, earlier), concerned, 2),
-            in_batches(draw, [char for char in chars if char not in earlier]),
+            self.workers.in_batches(revise, concerned, 2),
+            in_batches(partial(guarded, draw), [char for char in chars if char not in earlier]),
         ):
             for glyph in glyphs:
-                if glyph.char in earlier and not glyph.masters:
+                if isinstance(glyph, Glyph) and glyph.char in earlier and not glyph.masters:
                     yield skip(glyph.char, _NO_BETTER)
                 else:
-                    own = style_script is script
-                    yield result(glyph if own else glyph.across_scripts(), metrics)
+                    yield _event(glyph, style_script is script, metrics)
             yield len(glyphs)
 
     def _thai(self, chars: list[str]) -> Events:
@@ -159,8 +157,8 @@ class Filling:
             masters = letters.from_han(measure(drawn, self.region))
         metrics = [Metrics.of(spacings) for spacings in references.spacings]
         for char in chars:
-            glyph = letters.draw(masters, sorted(references.usable) if own else (), char)
-            yield result(glyph if own else glyph.across_scripts(), metrics)
+            draw = partial(letters.draw, masters, sorted(references.usable) if own else (), char)
+            yield _event(guarded_one(char, draw), own, metrics)
             yield 1
 
 
@@ -176,15 +174,14 @@ def _changes(changes: Iterable[pb.Change]) -> list[Change]:
 def _draw(
     prepared: PreparedFont, drawn: list[Drawings], options: DrawOptions, chars: list[str]
 ) -> list[Glyph]:
-    """One glyph's arithmetic must not stop thousands of others, on this run and every rerun."""
     begun = [char for char in chars if any(char in each.outlines for each in drawn)]
-    try:
-        completed = [engine.complete(prepared, char, drawn) for char in begun]
-        return completed + engine.draw(
-            prepared, [char for char in chars if char not in begun], options
-        )
-    except (ArithmeticError, ValueError, IndexError):
-        if len(chars) > 1:
-            return [glyph for char in chars for glyph in _draw(prepared, drawn, options, [char])]
-        log.exception("Could not draw U+%04X", ord(chars[0]))
-        return [Glyph(chars[0])]
+    completed = [engine.complete(prepared, char, drawn) for char in begun]
+    return completed + engine.draw(prepared, [char for char in chars if char not in begun], options)
+
+
+def _event(glyph: Glyph | Bug, own_script: bool, metrics: list[Metrics]) -> pb.FillEvent:
+    if isinstance(glyph, Bug):
+        return skip(glyph.char, glyph.reason)
+    made = glyph if own_script else glyph.across_scripts()
+    event = guarded_one(glyph.char, partial(result, made, metrics))
+    return skip(event.char, event.reason) if isinstance(event, Bug) else event

@@ -4,7 +4,11 @@ import logging
 import os
 import secrets
 import signal
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 from urllib.parse import quote
 
@@ -22,6 +26,7 @@ if TYPE_CHECKING:
 
 SERVICE = pb.DESCRIPTOR.services_by_name["Glyphfill"].full_name
 _IDLE_S = 1800
+_CHECK_S = 1  # how often it looks whether commands can still find it
 _HANDOVER_S = 5  # the last daemon may still be on its way out
 _OPTIONS = [
     ("grpc.so_reuseport", 0),  # or another user's server could share the port
@@ -31,9 +36,12 @@ _OPTIONS = [
 log = logging.getLogger(__name__)
 
 
-def main() -> NoReturn:
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+def main(in_terminal: bool = False) -> NoReturn:
     os.umask(0o077)
+    handlers: list[logging.Handler] = [logging.StreamHandler()]
+    if in_terminal:  # otherwise standard error is the log
+        handlers.append(logging.FileHandler(home.log_path(), encoding="utf-8"))
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", handlers=handlers)
     # The workers fill the cores by themselves. This must be set before numpy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
@@ -46,12 +54,22 @@ def main() -> NoReturn:
         lock.acquire(_HANDOVER_S)
     except Timeout:
         raise DaemonError("A daemon is already running. `glyphfill stop` ends it.") from None
+    has_lock = partial(_is_same_file, home.daemon_lock_path(), home.daemon_lock_path().stat())
     try:
-        _serve(idle_s)
+        _serve(idle_s, has_lock)
     finally:
-        home.Endpoint.withdraw()
+        if has_lock():
+            home.Endpoint.withdraw()
     # Nothing is left to save, and an orderly exit would wait for torch to finish loading.
     os._exit(0)
+
+
+def _is_same_file(path: Path, then: os.stat_result) -> bool:
+    """Once the lock's file has been deleted, another daemon may have taken our place."""
+    try:
+        return os.path.samestat(path.stat(), then)
+    except OSError:
+        return False
 
 
 def _load() -> "FillService":
@@ -60,7 +78,7 @@ def _load() -> "FillService":
     return FillService()
 
 
-def _serve(idle_s: float) -> None:
+def _serve(idle_s: float, has_lock: Callable[[], bool]) -> None:
     from glyphfill_daemon.service.servicer import RequireSecret, Servicer
 
     socket = home.socket_path()
@@ -83,9 +101,15 @@ def _serve(idle_s: float) -> None:
     server.start()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: servicer.stopping.set())
-    home.Endpoint(target, secret, servicer.proof).publish()
+    endpoint = home.Endpoint(target, secret, servicer.proof)
+    endpoint.publish()
     log.info("Listening on %s", target)
-    while servicer.idle_s() < idle_s and not servicer.stopping.wait(min(idle_s, 5)):
-        pass
+    while servicer.idle_s() < idle_s and not servicer.stopping.wait(min(idle_s, _CHECK_S)):
+        if not has_lock():
+            if not servicer.jobs:
+                break
+        elif home.Endpoint.read() != endpoint:
+            with suppress(OSError):  # as on a full disk, which must not end the jobs under way
+                endpoint.publish()
     server.stop(grace=0.5).wait()
     log.info("Stopped")

@@ -5,14 +5,14 @@ from typing import Annotated
 
 from typer import Option
 
-from glyphfill.jobs import client
+from glyphfill.jobs import client, daemon_process
 
 
 def serve() -> None:
     """Run the daemon in this terminal. Commands that need it start it by themselves."""
     from glyphfill_daemon.service.server import main
 
-    main()
+    main(in_terminal=True)
 
 
 def status(as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False) -> None:
@@ -29,12 +29,12 @@ def status(as_json: Annotated[bool, Option("--json", help="Print JSON.")] = Fals
             f"The daemon is running: version {now.version}, pid {now.pid}.\n"
             f"Model: {model}. Jobs: {now.jobs}. Styles kept warm: {now.warm_styles}."
         )
+    elif not daemon_process.is_gone():
+        facts["answering"] = False
+        text = "A daemon is there, but does not answer. `glyphfill stop` ends it."
     print(json.dumps(facts) if as_json else text)
 
 
 def stop() -> None:
     """Stop the daemon, and any fill that it is working on."""
-    if daemon := client.running():
-        with daemon:
-            daemon.stop()
-    print("Stopped the daemon." if daemon else "The daemon is not running.")
+    print("Stopped the daemon." if client.stop() else "The daemon is not running.")

@@ -2,21 +2,9 @@
 
 import os
 import secrets
-import time
 from pathlib import Path
 
-_TRIES, _PAUSE_S = 20, 0.1
-
-
-def rename(staged: Path, target: Path) -> None:
-    """On Windows, a virus scanner or a sync client may hold either file for a moment."""
-    for _ in range(_TRIES):
-        try:
-            staged.replace(target)
-            return
-        except PermissionError:
-            time.sleep(_PAUSE_S)
-    staged.replace(target)
+from glyphfill.contract.renaming import rename
 
 
 def write(target: Path, data: bytes, mode: int = 0o600) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import stat
 import tempfile
 from dataclasses import asdict, dataclass
@@ -11,10 +12,12 @@ from pathlib import Path
 
 import platformdirs
 
+from glyphfill.contract import files, stored
 from glyphfill.contract.errors import DaemonError
 
 SECRET_HEADER = "glyphfill-secret"
 _LONGEST_SOCKET = 100  # bytes: macOS allows 103, Linux 107
+_LOCAL, _HEX = re.compile(r"unix:[!-~]+|127\.0\.0\.1:[0-9]+"), re.compile("[0-9a-f]*")
 _PATHS = ("GLYPHFILL_HOME", "GLYPHFILL_MODEL", "GLYPHFILL_CONTENT_FONT")
 
 
@@ -99,8 +102,8 @@ def model_folder() -> Path:
 def build() -> str:
     """Changes with the daemon's files and settings, so that an outdated daemon is replaced."""
     settings = paths().get("GLYPHFILL_CONTENT_FONT"), os.environ.get("GLYPHFILL_DEVICE")
-    files = [*_daemon_package().rglob("*.py"), *model_folder().rglob("*")]
-    stamps = sorted((str(file), file.stat().st_mtime_ns) for file in files)
+    parts = [*_daemon_package().rglob("*.py"), *model_folder().rglob("*")]
+    stamps = sorted((str(file), file.stat().st_mtime_ns) for file in parts)
     return hashlib.sha256(repr((settings, stamps)).encode()).hexdigest()[:16]
 
 
@@ -112,15 +115,16 @@ class Endpoint:
 
     @classmethod
     def read(cls) -> "Endpoint | None":
-        try:
-            return cls(**json.loads((folder() / "endpoint.json").read_bytes()))
-        except FileNotFoundError:
+        """None also if the file is damaged. A running daemon then writes it again."""
+        found = stored.load(folder() / "endpoint.json")
+        if not stored.fits(found, {"target": str, "secret": str, "proof": str}):
             return None
+        if not _LOCAL.fullmatch(found["target"]) or not _HEX.fullmatch(found["secret"]):
+            return None
+        return cls(found["target"], found["secret"], found["proof"])
 
     def publish(self) -> None:
-        staged = folder() / "endpoint.part"
-        staged.write_text(json.dumps(asdict(self)))
-        staged.replace(staged.with_suffix(".json"))
+        files.write(folder() / "endpoint.json", json.dumps(asdict(self)).encode())
 
     @staticmethod
     def withdraw() -> None:

@@ -1,24 +1,25 @@
 """Reach the daemon, starting it when need be."""
 
-import os
-import subprocess
-import sys
 import time
 from collections.abc import Generator, Iterable
+from contextlib import suppress
 from itertools import chain
 from typing import Any, Self
 
 import grpc
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from glyphfill.contract import home
 from glyphfill.contract.errors import DaemonError, GlyphfillError, InputError, LimitError
+from glyphfill.jobs import daemon_process
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill.v1.glyphfill_pb2_grpc import GlyphfillStub
 
 _START_S = 120
 _ANSWER_S = 30
+_STOP_S = 5  # after which it is killed
+_REACH_S = 10  # for a daemon that is starting, or is writing its address again
 _OPTIONS = [
     ("grpc.enable_http_proxy", 0),  # or a proxy setting would carry fonts off the machine
     ("grpc.use_local_subchannel_pool", 1),  # or one failed call delays the next daemon's
@@ -29,6 +30,8 @@ _OPTIONS = [
 
 
 class Client:
+    """A connection to the daemon."""
+
     def __init__(self, endpoint: home.Endpoint) -> None:
         self.endpoint = endpoint
         self._channel = grpc.insecure_channel(endpoint.target, _OPTIONS)
@@ -44,11 +47,11 @@ class Client:
     def close(self) -> None:
         self._channel.close()
 
-    def answers(self) -> bool:
+    def answers(self, within_s: float = _ANSWER_S) -> bool:
         """Whether our own daemon is listening."""
         health = health_pb2_grpc.HealthStub(self._channel)
         try:
-            health.Check(health_pb2.HealthCheckRequest(), _ANSWER_S, self._secret)
+            health.Check(health_pb2.HealthCheckRequest(), within_s, self._secret)
             return self.status().proof == self.endpoint.proof
         except (grpc.RpcError, DaemonError):
             return False
@@ -61,15 +64,11 @@ class Client:
 
     def stop(self) -> None:
         """Returns once the daemon has gone."""
-        try:
-            self._stub.Stop(pb.StopRequest(), _ANSWER_S, self._secret)
-            with FileLock(home.daemon_lock_path(), timeout=_ANSWER_S):
-                pass
-        except grpc.RpcError as error:
-            raise _explain(error) from error
-        except Timeout:
-            if home.Endpoint.read() == self.endpoint:
-                raise DaemonError(f"The daemon did not stop. See {home.log_path()}.") from None
+        with suppress(grpc.RpcError):
+            self._stub.Stop(pb.StopRequest(), _STOP_S, self._secret)
+        # Another command may have started the next daemon by now.
+        if not daemon_process.is_gone(_STOP_S) and home.Endpoint.read() in (self.endpoint, None):
+            daemon_process.kill()
 
     def fill(
         self, job: pb.Job, references: Iterable[pb.Reference]
@@ -111,19 +110,40 @@ def _explain(error: grpc.RpcError) -> GlyphfillError:
     )
 
 
-def running() -> Client | None:
+def running(within_s: float = _ANSWER_S) -> Client | None:
     if endpoint := home.Endpoint.read():
         client = Client(endpoint)
-        if client.answers():
+        if client.answers(within_s):
             return client
         client.close()
     return None
 
 
+def stop() -> bool:
+    """Ends the daemon, even a frozen one. Returns whether there was one."""
+    if client := running(_STOP_S):
+        with client:
+            client.stop()
+    elif daemon_process.is_gone():
+        return False
+    else:
+        daemon_process.kill()
+    return True
+
+
+def _reach() -> Client | None:
+    """The running daemon. One that cannot be reached is ended, so that another can start."""
+    deadline = time.monotonic() + _REACH_S
+    while not (client := running()) and not daemon_process.is_gone(0.2):
+        if time.monotonic() > deadline:
+            daemon_process.kill()
+    return client
+
+
 def connect() -> Client:
     """The user's one daemon. Commands that race take turns, so only the first starts it."""
     with FileLock(home.folder() / "start.lock"):
-        if client := running():
+        if client := _reach():
             status = client.status()
             if status.build == home.build():
                 return client
@@ -138,19 +158,7 @@ def connect() -> Client:
 
 
 def _start() -> Client:
-    try:
-        with home.log_path().open("wb") as log:
-            daemon = subprocess.Popen(
-                [sys.executable, "-m", "glyphfill_daemon"],
-                cwd=home.folder(),  # or it would hold the user's folder, and import from it
-                env=os.environ | home.paths(),
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
-    except OSError as error:
-        raise DaemonError(f"Cannot start the daemon: {error}. Check GLYPHFILL_HOME.") from error
+    daemon = daemon_process.launch()
     deadline = time.monotonic() + _START_S
     while time.monotonic() < deadline:
         ended = daemon.poll() is not None

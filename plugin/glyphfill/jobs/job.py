@@ -195,6 +195,7 @@ class _Writer:
     def _start(self, started: pb.Started) -> None:
         self.report.region, self.model = started.region, started.model
         self.report.learned = started.learned
+        self.report.learned_damaged |= started.learned_damaged
         if not self.report.dry_run:
             self.job.family.store.begin()
             if self.job.request.options["region"]:

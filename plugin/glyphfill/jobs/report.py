@@ -27,9 +27,11 @@ class _HowDrawn:
 
     region: str
     learned: bool
+    learned_damaged: bool
 
     def note_how_drawn(self, other: "_HowDrawn") -> None:
         self.region = other.region or self.region
+        self.learned_damaged |= other.learned_damaged
         self.learned |= other.learned
 
 
@@ -46,6 +48,7 @@ class Report(_HowDrawn):
     learned: bool = False  # the model was one that `learn` had adapted to this font
     # Those that the font has only in another region's form, the most wanted first.
     components_to_draw: str = ""
+    learned_damaged: bool = False  # so it was set aside, and the base model drew
 
     def add(self, other: "Report") -> None:
         """Take in the fill of another family. A character is listed once, as its worst outcome."""
@@ -54,6 +57,7 @@ class Report(_HowDrawn):
         self.filled = list({g.char: worst[g.char] for g in self.filled + other.filled}.values())
         self.components_to_draw = self.components_to_draw or other.components_to_draw
         self.learned |= other.learned
+        self.learned_damaged |= other.learned_damaged
         self.skipped = list(dict.fromkeys(self.skipped + other.skipped))
         self.left_to_draw = "".join(dict.fromkeys(self.left_to_draw + other.left_to_draw))
 
@@ -84,9 +88,11 @@ class Round(_HowDrawn):
     skipped: list[Skipped] = field(default_factory=list)
     deleted: list[str] = field(default_factory=list)  # by the designer, and so left missing
     dropped: list[str] = field(default_factory=list)  # by a stale editor, and so filled again
+    learned_damaged: bool = False
 
     def is_empty(self) -> bool:
-        return not any(value for value in vars(self).values() if isinstance(value, list))
+        listed = any(value for value in vars(self).values() if isinstance(value, list))
+        return not listed and not self.learned_damaged
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,7 @@ _FAULTS: dict[str | None, str] = {
     "script": "no drawn glyph of their script to go by",
 }
 _LEARNED = "Drawn with the model that has learned this font."
+_LEARNED_DAMAGED = "The learned style is damaged, so the base model drew. Run `learn` again."
 _NAMED = 20
 
 
@@ -74,6 +75,8 @@ def of_fill(report: Report, font: str, seconds: float, command_line: bool = True
     if report.region:
         hint = " --region chooses another." if command_line else ""
         lines.append(f"Region: {report.region} ({_REGIONS[report.region]}).{hint}")
+    if report.learned_damaged:
+        lines.append(_LEARNED_DAMAGED)
     if report.learned:
         lines.append(_LEARNED)
     lines += _doubtful(report.filled) + _skipped(report.skipped)
@@ -104,6 +107,8 @@ def of_round(outcome: Round, dry_run: bool = False) -> str:
     lines = [
         f"{what.format(_count(len(each)))}: {_some(each)}" for what, each in said.items() if each
     ]
+    if outcome.learned_damaged:
+        lines.append(_LEARNED_DAMAGED)
     if outcome.learned and (outcome.filled or outcome.redrawn):
         lines.append(_LEARNED)
     lines += _doubtful(outcome.redrawn + outcome.filled) + _skipped(outcome.skipped)

@@ -438,20 +438,24 @@ class Started(_message.Message):
     REGION_FIELD_NUMBER: _builtins.int
     MODEL_FIELD_NUMBER: _builtins.int
     LEARNED_FIELD_NUMBER: _builtins.int
+    LEARNED_DAMAGED_FIELD_NUMBER: _builtins.int
     region: _builtins.str
     model: _builtins.str
     learned: _builtins.bool
     """The model is one that was adapted to this font."""
+    learned_damaged: _builtins.bool
+    """What was learned of this font was damaged and has been set aside, so the base model draws."""
     def __init__(
         self,
         *,
         region: _builtins.str = ...,
         model: _builtins.str = ...,
         learned: _builtins.bool = ...,
+        learned_damaged: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["learned", b"learned", "model", b"model", "region", b"region"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["learned", b"learned", "learned_damaged", b"learned_damaged", "model", b"model", "region", b"region"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -21,10 +21,21 @@ def painter_in(folder: Path | None) -> Painter:
     return load_model(found, torch.device("cpu"), Painter)[0]
 
 
+def _stored_references(learned: Path | None) -> list[pb.Reference]:
+    if learned and (stored := learned / PAINTER / STORED).exists():
+        return list(pb.Coloured.FromString(stored.read_bytes()).references)
+    return []
+
+
+def check_learned(folder: Path) -> None:
+    """Raises if what was learned of a font's colours does not load."""
+    if (folder / PAINTER).exists():
+        painter_in(folder)
+        _stored_references(folder)
+
+
 def colouring_for(received: ReceivedJob, learned: Path | None) -> Colouring:
-    references = received.coloured
-    if not references and learned and (stored := learned / PAINTER / STORED).exists():
-        references = list(pb.Coloured.FromString(stored.read_bytes()).references)
+    references = received.coloured or _stored_references(learned)
     if not references:
         raise InputError(
             "The font has no coloured reference. Give some drawn glyphs colour layers, with "

@@ -7,12 +7,15 @@ import shutil
 import tempfile
 import uuid
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import numpy as np
 
+from glyphfill.contract import stored
+from glyphfill.contract.renaming import rename
 from glyphfill_daemon.service.intake import References
 
 FORMAT = 1
@@ -37,12 +40,11 @@ class LearnedStyles:
 
     def _matching(self, font: Collection[References]) -> Iterator[Path]:
         for about in sorted(self.folder.glob(f"[!.]*/{_ABOUT}")):
-            try:
-                stored = json.loads(about.read_bytes())
-                probes = stored["probes"] if stored["format"] == FORMAT else {}
-            except (OSError, ValueError, KeyError):
-                log.exception("Cannot read %s", about)  # it may be any font's
+            found = stored.load(about)
+            if not stored.fits(found, {"format": int, "probes": {str: str}}):
+                log.warning("Cannot read %s", about)  # it may be any font's
                 continue
+            probes = found["probes"] if found["format"] == FORMAT else {}
             same = sum(
                 _probe(references, char) == probe
                 for references in font
@@ -54,6 +56,11 @@ class LearnedStyles:
 
     def find(self, font: Collection[References]) -> Path | None:
         return next(self._matching(font), None)
+
+    def set_aside(self, damaged: Path) -> None:
+        """It is no longer found, but stays on disk."""
+        with suppress(FileNotFoundError):  # another job has just done so
+            rename(damaged, damaged.with_name(f".damaged-{damaged.name}"))
 
     def forget(self, font: Collection[References], but: Path | None = None) -> bool:
         found = [folder for folder in self._matching(font) if folder != but]
@@ -73,4 +80,4 @@ class LearnedStyles:
                 shutil.copytree(earlier, staged)
             model.save_pretrained(staged / part)
             (staged / _ABOUT).write_text(json.dumps(about))
-            self.forget(font, but=staged.rename(self.folder / uuid.uuid4().hex))
+            self.forget(font, but=rename(staged, self.folder / uuid.uuid4().hex))
