@@ -34,7 +34,12 @@ def test_a_placeholder_keeps_all_but_its_width(ufo, version):
     assert landed == {"qing", "uni6850"}
     after = files(path)
     changed = {str(file) for file in after if after[file] != before.get(file)}
-    assert changed == {"glyphs/qing.glif", "glyphs/uni6850.glif", "glyphs/contents.plist"}
+    assert changed == {
+        "glyphs/qing.glif",
+        "glyphs/uni6850.glif",
+        "glyphs/contents.plist",
+        "lib.plist",
+    }
     font = defcon.Font(path)
     glyph = font["qing"]
     assert font.ufoFormatVersionTuple.major == version

@@ -28,5 +28,5 @@ def extract(font: TTFont, glyphs: Mapping[str, Glyph]) -> Font:
     for name, glyph in glyphs.items():
         ufo[name] = glyph
     chars = {str(glyph.name): chr(glyph.unicodes[0]) for glyph in ufo if glyph.unicodes}
-    ufo.glyphOrder = with_new(ufo.glyphOrder, list(glyphs), chars)
+    ufo.glyphOrder = with_new(ufo.glyphOrder, list(glyphs.keys() - set(ufo.glyphOrder)), chars)
     return ufo

@@ -8,6 +8,7 @@ from typing import Annotated, Unpack
 from typer import Option
 
 from glyphfill.cli.arguments import (
+    Face,
     Font,
     Force,
     Json,
@@ -29,6 +30,7 @@ def evaluate(
     ] = None,
     output: Annotated[Path | None, Option(help="A .png of each beside your own.")] = None,
     force: Force = False,
+    face: Face = None,
     as_json: Json = False,
     **options: Unpack[FillOptions],
 ) -> None:
@@ -37,5 +39,5 @@ def evaluate(
 
     request = Request.of(**options)
     with progress_bar() as progress:
-        found = evaluate(Source(font), request, hide, keep, output, progress, force)
+        found = evaluate(Source(font, face=face), request, hide, keep, output, progress, force)
     print(json.dumps(asdict(found)) if as_json else summary.of_evaluation(found))

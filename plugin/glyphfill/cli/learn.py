@@ -7,6 +7,7 @@ from typing import Annotated, Unpack
 from typer import Option
 
 from glyphfill.cli.arguments import (
+    Face,
     Font,
     Json,
     with_options,
@@ -24,6 +25,7 @@ def learn(
     font: Font,
     minutes: Annotated[float, Option(help="How long it may take.")] = 10,
     forget: Annotated[bool, Option("--forget", help="Drop what was learned.")] = False,
+    face: Face = None,
     as_json: Json = False,
     **options: Unpack[FillOptions],
 ) -> None:
@@ -31,10 +33,10 @@ def learn(
     from glyphfill.commands import learning
 
     if forget:
-        had = [learning.forget(family) for family in Source(font).families]
+        had = [learning.forget(family) for family in Source(font, face=face).families]
         print("Forgot what was learned." if any(had) else "Nothing was learned of this font.")
         return
-    request, source = Request.of(**options), Source(font)
+    request, source = Request.of(**options), Source(font, face=face)
     colours = Colours.asked_for(source, request.options) or Colours.of(source)
     each_takes = minutes / len(source.families)
     with progress_bar() as progress:

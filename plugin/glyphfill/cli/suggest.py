@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from glyphfill.cli.arguments import Chars, Charset, CharsFile, Font, Json, named_text
+from glyphfill.cli.arguments import Chars, Charset, CharsFile, Face, Font, Json, named_text
 from glyphfill.fonts.opening import Source
 from glyphfill.jobs import summary
 from glyphfill.jobs.wanted import characters
@@ -18,13 +18,14 @@ def suggest(
     chars_file: CharsFile = None,
     charset: Charset = None,
     count: Annotated[int, Option(min=1, help="How many to suggest.")] = 20,
+    face: Face = None,
     as_json: Json = False,
 ) -> None:
     """Name the characters to draw next: those that cover most of what is still missing."""
     from glyphfill.commands.suggest import suggest
 
     wanted = characters(named_text(chars, chars_file), charset or [])
-    family = Source(font).families[0]
+    family = Source(font, face=face).families[0]
     family.look()
     found = suggest(family.survey(), wanted, count)
     print(json.dumps(asdict(found)) if as_json else summary.of_suggestions(found))

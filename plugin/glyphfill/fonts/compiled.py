@@ -10,6 +10,7 @@ from ufoLib2.objects import Glyph
 
 from glyphfill.contract.charsets import script_of
 from glyphfill.contract.errors import FontError, InputError
+from glyphfill.fonts.glyph_order import Reorder
 from glyphfill.fonts.location import FontLocation, reading
 from glyphfill.fonts.store import Edit, Master, Touched, edited
 from glyphfill.state.survey import new_name
@@ -112,3 +113,9 @@ class Compiled(Mapping[str, Glyph]):
                 done.add(name)
         self.changed |= done
         return done
+
+    def order(self) -> list[str]:
+        return []
+
+    def reorder(self, change: Reorder) -> None:
+        """New glyphs go to the end, because the font's tables know its own by number."""

@@ -1,11 +1,13 @@
 """A font of one master or several, treated as one so that its new glyphs interpolate."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 
 from glyphfill.contract import limits
 from glyphfill.contract.charsets import is_sign, script_of
-from glyphfill.contract.errors import InputError
+from glyphfill.contract.errors import InputError, UnsettledError
+from glyphfill.fonts.glyph_order import Reorder, with_new
 from glyphfill.fonts.store import (
     READ_PATIENCE_S,
     WRITE_PATIENCE_S,
@@ -15,8 +17,10 @@ from glyphfill.fonts.store import (
     Touched,
     patiently,
 )
-from glyphfill.state.provenance import Result, State, fill_glyph, state_of
+from glyphfill.state.provenance import KEY, Result, State, fill_glyph, record_of, state_of
 from glyphfill.state.survey import Slot, Survey, Surveyor
+
+_LISTED = "listed"  # in a record: the fill put the glyph's name in the glyph order
 
 
 class Family:
@@ -94,14 +98,26 @@ class Family:
                 )
 
     def edit(self, edits: Mapping[str, Edit]) -> set[str]:
-        def in_full_masters(edit: Edit, glyphs: Glyphs) -> bool:
+        unlisted = set()
+
+        def in_full_masters(name: str, edit: Edit, glyphs: Glyphs) -> bool:
+            listed = _was_listed(glyphs)
             some = [glyphs[number] for number in self.full]
             going = edit(some)
             for number, glyph in zip(self.full, some, strict=True):
                 glyphs[number] = glyph
+            if listed and all(glyph is None for glyph in glyphs):
+                unlisted.add(name)
             return going
 
-        return self.store.edit({name: partial(in_full_masters, e) for name, e in edits.items()})
+        done = self.store.edit({n: partial(in_full_masters, n, e) for n, e in edits.items()})
+        if gone := unlisted & done:
+            self._reorder(lambda order: [name for name in order if name not in gone])
+        return done
+
+    def _reorder(self, change: Reorder) -> None:
+        with suppress(UnsettledError):  # the order is only a hint, so an editor's newer one stands
+            self.store.reorder(change)
 
     def insert(self, font: Survey, results: Mapping[str, Result]) -> set[str]:
         """Each lands in all its masters, or in none if it is no longer as `font` found it."""
@@ -113,16 +129,34 @@ class Family:
             if entry
             for char in entry.chars
         }
-        return self.edit(
+        # A name that is listed with no glyph is the designer's template, and keeps its place.
+        order = set(patiently(self.store.order, WRITE_PATIENCE_S))
+        new = results.keys() - order - self.surveyor.slots.keys() if order else set()
+        landed = self.edit(
             {
-                name: partial(_fill, name, result, font.slots.get(result.char))
+                name: partial(_fill, name, result, font.slots.get(result.char), name in new)
                 for name, result in results.items()
                 if holders.get(result.char, name) == name
             }
         )
+        if placed := list(new & landed):
+            chars = {
+                n: e.chars[0]
+                for n, s in self.surveyor.slots.items()
+                for e in s.entries
+                if e and e.chars
+            }
+            chars |= {name: results[name].char for name in placed}
+            self._reorder(lambda order: with_new(order, placed, chars))
+        return landed
 
 
-def _fill(name: str, result: Result, then: Slot | None, glyphs: Glyphs) -> bool:
+def _was_listed(glyphs: Glyphs) -> bool:
+    return any(glyph is not None and record_of(glyph).get(_LISTED) for glyph in glyphs)
+
+
+def _fill(name: str, result: Result, then: Slot | None, new: bool, glyphs: Glyphs) -> bool:
+    listed = new or _was_listed(glyphs)
     usual = glyphs[0].unicodes if glyphs[0] is not None else [ord(result.char)]
     for number, glyph in enumerate(glyphs):
         if not result.glyph.drawings[number].contours:
@@ -133,5 +167,7 @@ def _fill(name: str, result: Result, then: Slot | None, glyphs: Glyphs) -> bool:
             return False
         if glyph is not None and ord(result.char) not in (glyph.unicodes or usual):
             return False
-        glyphs[number] = fill_glyph(glyph, name, result, number)
+        glyphs[number] = filled = fill_glyph(glyph, name, result, number)
+        if listed:
+            filled.lib[KEY][_LISTED] = True
     return True

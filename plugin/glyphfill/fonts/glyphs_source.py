@@ -15,6 +15,7 @@ from glyphsLib.filters.cornerComponents import CornerComponentsFilter
 from glyphfill.contract import limits
 from glyphfill.editors.adapter import Snapshots
 from glyphfill.fonts import plist_text as plist
+from glyphfill.fonts.glyph_order import Reorder
 from glyphfill.fonts.glyphs_format import GlyphsFormat
 from glyphfill.fonts.location import FontLocation, holds, reading, stage, swap
 from glyphfill.fonts.snapshots import SnapshotLayer, apply, plain_contours
@@ -205,20 +206,32 @@ class GlyphsFile(_GlyphsSource):
             texts: dict[str, str] = {}
             for each in plist.items(listing):
                 texts[_unique(_name_in(each), texts)] = each
-        self.data, self.around, self.order = data, (head, tail), texts
+        self.data, self.around, self.in_order = data, (head, tail), texts
         for name in self.texts.keys() | texts.keys():
             self._take(name, texts.get(name))
 
     def _write(self, changes: dict[str, str | None], done: set[str]) -> None:
-        order = {name: text for name, text in (self.order | changes).items() if text}
+        self._save({name: text for name, text in (self.in_order | changes).items() if text})
+        for name, each in changes.items():
+            self._take(name, each)
+        done.update(changes)
+
+    def order(self) -> list[str]:
+        return list(self.in_order)
+
+    def reorder(self, change: Reorder) -> None:
+        self._read(())
+        names = [name for name in change(self.order()) if name in self.in_order]
+        if names != self.order():
+            # A glyph that is not in the order would not be in the file.
+            self._save(dict.fromkeys(names, "") | self.in_order)
+
+    def _save(self, order: dict[str, str]) -> None:
         text = f"{self.around[0]}glyphs = {plist.array(list(order.values()))}{self.around[1]}"
         mark = "\ufeff" * self.data.startswith("\ufeff".encode())
         data = (mark + _like(text, self.data)).encode()
         self.place.replace(self.data, data)
-        self.data, self.order = data, order
-        for name, each in changes.items():
-            self._take(name, each)
-        done.update(changes)
+        self.data, self.in_order = data, order
 
 
 class GlyphsPackage(_GlyphsSource):
@@ -273,12 +286,7 @@ class GlyphsPackage(_GlyphsSource):
                     stage(staging / file, data, folder / file if old else root / "order.plist")
                 staged[name] = file, old
             if order != self.listed:
-                spelled = {
-                    plist.load(each, False): each for each in plist.items(_decode(self.listing))
-                }
-                text = plist.array([spelled.get(name) or plist.dump(name) for name in order])
-                data = _like(text + "\n" * self.listing.endswith(b"\n"), self.listing).encode()
-                stage(staging / "order.plist", data, root / "order.plist")
+                self._stage_order(order, staging)
             for name, (file, old) in staged.items():
                 if changes[name] is None and holds(folder / file, old):
                     (folder / file).unlink()
@@ -289,3 +297,19 @@ class GlyphsPackage(_GlyphsSource):
             if order != self.listed:
                 swap(staging / "order.plist", root / "order.plist", self.listing)
         self._read([folder / file for file, _ in staged.values()])
+
+    def _stage_order(self, order: list[str], staging: Path) -> Path:
+        spelled = {plist.load(each, False): each for each in plist.items(_decode(self.listing))}
+        text = plist.array([spelled.get(name) or plist.dump(name) for name in order])
+        data = _like(text + "\n" * self.listing.endswith(b"\n"), self.listing).encode()
+        return stage(staging / "order.plist", data, self.place.path / "order.plist")
+
+    def order(self) -> list[str]:
+        return list(self.listed)
+
+    def reorder(self, change: Reorder) -> None:
+        self._read(())
+        if (order := change(self.order())) != self.listed:
+            with self.place.staging() as staging:
+                staged = self._stage_order(order, staging)
+                swap(staged, self.place.path / "order.plist", self.listing)

@@ -6,6 +6,7 @@ from typing import Any
 
 from glyphfill.contract import limits
 from glyphfill.editors.adapter import Snapshots, digest
+from glyphfill.fonts.glyph_order import Reorder
 from glyphfill.fonts.snapshots import SnapshotLayer, apply
 from glyphfill.fonts.store import Edit, Glyphs, Master, Touched
 from glyphfill.state.provenance import restamp
@@ -53,6 +54,12 @@ class OpenFont:
         # A host may store other points than it was given, as a quadratic layer does.
         self._write({name: partial(_restamp, masters) for name, masters in written.items()})
         return set(written)
+
+    def order(self) -> list[str]:
+        return []
+
+    def reorder(self, change: Reorder) -> None:
+        """The editor keeps its own order."""
 
     def _write(self, edits: Mapping[str, Edit]) -> dict[str, list[int]]:
         """For each glyph that was written, the masters that got a new outline."""

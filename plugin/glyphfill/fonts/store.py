@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 from ufoLib2.objects import Glyph
 
 from glyphfill.contract.errors import UnsettledError
+from glyphfill.fonts.glyph_order import Reorder
 
 T = TypeVar("T")
 
@@ -50,6 +51,12 @@ class Store(Protocol):
 
     def edit(self, edits: Mapping[str, Edit]) -> set[str]:
         """Returns the names that were not left alone."""
+
+    def order(self) -> Sequence[str]:
+        """The default master's glyph order, if it has one that is ours to keep."""
+
+    def reorder(self, change: Reorder) -> None:
+        """Change the glyph order of each master that has one."""
 
 
 def edited(glyphs: Glyphs, edit: Edit) -> Glyphs | None:

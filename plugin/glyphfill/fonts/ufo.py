@@ -1,6 +1,7 @@
 """UFO folders, changed file by file with `contents.plist` last.
 
-No other file is written. A library's `save()` would delete what an editor had added meanwhile.
+No other file is written, but for the glyph order in `lib.plist`.
+A library's `save()` would delete what an editor had added meanwhile.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -12,7 +13,8 @@ from fontTools.ufoLib.glifLib import glyphNameToFileName, writeGlyphToString
 from ufoLib2.objects import Glyph
 
 from glyphfill.contract.errors import FontError
-from glyphfill.fonts.location import FontLocation, holds, stage, swap
+from glyphfill.fonts.glyph_order import LIB, Reorder, order_in, reordered
+from glyphfill.fonts.location import FontLocation, holds, reading, stage, swap
 from glyphfill.fonts.store import (
     READ_PATIENCE_S,
     WRITE_PATIENCE_S,
@@ -65,6 +67,19 @@ class Ufos:
         done: set[str] = set()
         patiently(lambda: self._try(edits, done), WRITE_PATIENCE_S)
         return done
+
+    def order(self) -> list[str]:
+        with reading(path := self.layers[0].place.path / LIB):
+            return order_in(path.read_bytes()) if path.exists() else []
+
+    def reorder(self, change: Reorder) -> None:
+        for place in (layer.place for layer in self.layers):
+            with reading(path := place.path / LIB):
+                before = path.read_bytes() if path.exists() else b""
+                after = reordered(before, change)
+            if after != before:
+                with place.staging() as staging:
+                    swap(stage(staging / LIB, after, path), path, before)
 
     def _try(self, edits: Mapping[str, Edit], done: set[str]) -> None:
         with ExitStack() as stack:

@@ -12,6 +12,7 @@ from fontTools.ufoLib.glifLib import glyphNameToFileName
 from ufoLib2.objects import Glyph
 
 from glyphfill.contract import limits
+from glyphfill.fonts.glyph_order import LIB, Reorder, order_in, reordered
 from glyphfill.fonts.location import FontLocation, reading
 from glyphfill.fonts.store import WRITE_PATIENCE_S, Edit, Master, Touched, edited, patiently
 from glyphfill.fonts.ufo import glif
@@ -59,7 +60,7 @@ class Ufoz(Mapping[str, Glyph]):
                 self.members = {i.filename: (i, zipped.read(i)) for i in zipped.infolist()}
             self.version = format_version(self.place.path)
             (root,) = {member.partition("/")[0] for member in self.members} - {"__MACOSX"}
-            self.folder = f"{root}/glyphs/"
+            self.folder, self.lib = f"{root}/glyphs/", f"{root}/{LIB}"
             self.files = parse_contents(self.members[self.folder + CONTENTS][1])
             glifs = {name: self.members[self.folder + f][1] for name, f in self.files.items()}
         self.changed |= {name for name, _ in glifs.items() ^ self.glifs.items()}
@@ -90,8 +91,22 @@ class Ufoz(Mapping[str, Glyph]):
         if files != self.files:
             put(CONTENTS, plistlib.dumps(files))
         if done:
-            with ZipFile(archive := io.BytesIO(), "w") as zipped:
-                for info, data in members.values():
-                    zipped.writestr(copy(info), data)
-            self.place.replace(self.archive, archive.getvalue())
+            self._write(members)
         return done
+
+    def _write(self, members: Mapping[str, tuple[ZipInfo, bytes]]) -> None:
+        with ZipFile(archive := io.BytesIO(), "w") as zipped:
+            for info, data in members.values():
+                zipped.writestr(copy(info), data)
+        self.place.replace(self.archive, archive.getvalue())
+
+    def order(self) -> list[str]:
+        with reading(self.place.path):
+            return order_in(self.members[self.lib][1]) if self.lib in self.members else []
+
+    def reorder(self, change: Reorder) -> None:
+        self._read()
+        if self.order():
+            info, before = self.members[self.lib]
+            if (after := reordered(before, change)) != before:
+                self._write(self.members | {self.lib: (info, after)})
