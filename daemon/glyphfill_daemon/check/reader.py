@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 from glyphfill_daemon.check.evidence import ABSENT, CELLS, evidence
 from glyphfill_daemon.geometry.raster import CANVAS_PX, Array
 from glyphfill_daemon.models.faults import Fault
+from glyphfill_daemon.models.hardware import in_memory
 from glyphfill_daemon.models.loading import load_model
 from glyphfill_daemon.models.proofreader import Proofreader
 from glyphfill_daemon.references.registration import Registration
@@ -26,9 +27,13 @@ class Reader:
     @torch.inference_mode()
     def read(self, images: Sequence[Array], found: Sequence[Registration]) -> list[Array]:
         planes = np.array([evidence(*each) for each in zip(images, found, strict=True)])
-        given = torch.from_numpy(planes).to(self.device)
-        # A fault is one in the mirror too, and a false alarm often is not.
-        logits = (self.model(given) + self.model(given.flip(3)).flip(3)) / 2
+
+        def some(rows: slice) -> torch.Tensor:
+            given = torch.from_numpy(planes[rows]).to(self.device)
+            # A fault is one in the mirror too, and a false alarm often is not.
+            return (self.model(given) + self.model(given.flip(3)).flip(3)) / 2
+
+        logits = in_memory(some, len(planes))
         readings = []
         for cells, each in zip(logits.flatten(2).mT.cpu().numpy(), found, strict=True):
             nearest = each.bent.labels[cdist(_CENTRES, each.bent.points).argmin(1)]

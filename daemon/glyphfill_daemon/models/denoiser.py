@@ -49,8 +49,12 @@ class Denoiser:
     @torch.inference_mode()
     def encode(self, references: Images) -> Tensor:
         """A student has its teacher's encoders."""
-        with precision(self.device):
-            return self.model.encode_style(self._tensor(references))
+
+        def some(rows: slice) -> Tensor:
+            with precision(self.device):
+                return self.model.encode_style(self._tensor(references[rows]))
+
+        return in_memory(some, len(references))
 
     @torch.inference_mode()
     def mean(self, images: Images, style: Tensor, job: int) -> Images:

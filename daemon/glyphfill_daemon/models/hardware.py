@@ -1,12 +1,19 @@
 """Choose the device and the precision by what this machine has."""
 
+import logging
 import os
 from collections.abc import Callable
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import psutil
 import torch
+import torch.nn.functional as F
 from torch import Tensor
+
+CPU = torch.device("cpu")
+
+log = logging.getLogger(__name__)
 
 
 def cores() -> int:
@@ -14,12 +21,40 @@ def cores() -> int:
     return len(me.cpu_affinity()) if hasattr(me, "cpu_affinity") else psutil.cpu_count() or 1
 
 
+class DeviceChoice(NamedTuple):
+    """The device to use, and what to tell the user if it is not the one that was meant."""
+
+    device: torch.device
+    notice: str = ""
+
+
+def choose_device() -> DeviceChoice:
+    """Apple's GPU (`mps`) has never been tested, so it is used only when it is asked for."""
+    usual = "cuda" if torch.cuda.is_available() else "cpu"
+    return _tried(os.environ.get("GLYPHFILL_DEVICE") or usual)
+
+
 def best_device() -> torch.device:
-    if chosen := os.environ.get("GLYPHFILL_DEVICE"):
-        return torch.device(chosen)
-    if torch.cuda.is_available():
-        return torch.device("cuda")
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+    return choose_device().device
+
+
+@cache
+def _tried(name: str) -> DeviceChoice:
+    """torch calls a card available even when it has no code for it, or the card is full."""
+    try:
+        device = torch.device(name)
+        ones = torch.ones(1, 2, 4, 4, device=device)
+        if (F.conv2d(ones, ones) @ ones[..., :1, :1]).sum().item() != 64:
+            raise RuntimeError("it computes wrongly")
+    except Exception as error:  # each backend has kinds of its own
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        notice = (
+            f"The device {name} does not work ({cause}), so the CPU is used. "
+            "Set GLYPHFILL_DEVICE=cpu to choose that without this message."
+        )
+        log.warning(notice)
+        return DeviceChoice(CPU, notice)
+    return DeviceChoice(device)
 
 
 def place(model: Any, device: torch.device) -> Any:
@@ -31,7 +66,7 @@ def has_bf16(device: torch.device) -> bool:
     """Without the instructions bf16 is emulated, and can be 70 times slower than fp32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def precision(device: torch.device) -> torch.autocast:
@@ -44,7 +79,9 @@ def in_memory(work: Callable[[slice], Tensor], count: int) -> Tensor:
     while True:
         try:
             return torch.cat([work(slice(start, start + size)) for start in range(0, count, size)])
-        except torch.OutOfMemoryError:
-            if size == 1:
+        except RuntimeError as error:
+            # Only CUDA has a kind of error for it.
+            full = isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)
+            if size == 1 or not full:
                 raise
             size = (size + 1) // 2

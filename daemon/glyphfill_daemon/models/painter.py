@@ -67,4 +67,6 @@ def solve(described: Tensor, colours: Tensor) -> Tensor:
     """The linear map from features to colours, by ridge regression."""
     x, y = described.flatten(0, -2), colours.flatten(0, -2)
     ridge = _RIDGE * len(x) * torch.eye(x.shape[1], device=x.device)
-    return torch.linalg.solve((x.T @ x + ridge).cpu().double(), (x.T @ y).cpu().double()).to(x)
+    solved = torch.linalg.solve((x.T @ x + ridge).cpu().double(), (x.T @ y).cpu().double())
+    # In two steps, or the backward pass would make float64 on Apple's GPU, which has none.
+    return solved.to(x.dtype).to(x.device)

@@ -12,7 +12,8 @@ import numpy as np
 
 from glyphfill.contract.charsets import Region, charset, is_sign
 from glyphfill_daemon.characters import content
-from glyphfill_daemon.geometry.raster import Array, Outline
+from glyphfill_daemon.geometry.arrays import Values
+from glyphfill_daemon.geometry.raster import Outline
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.registration import register
 
@@ -45,7 +46,7 @@ def detect_region(outlines: Mapping[str, Outline], compared: int = 32) -> Region
     return list(Region)[int(np.argmin(costs))]
 
 
-def _shape_costs(outlines: Mapping[str, Outline], compared: int) -> Array:
+def _shape_costs(outlines: Mapping[str, Outline], compared: int) -> Values:
     usable = {c: o for c, o in outlines.items() if content.glyph_id(c, Region.SC)}
     chars = Random(0).sample(sorted(usable), min(len(usable), _LOOKED_AT))
     forms = {char: [content.glyph_id(char, region) for region in Region] for char in chars}
@@ -67,7 +68,7 @@ def _shape_costs(outlines: Mapping[str, Outline], compared: int) -> Array:
     return np.log(misfit) * len(telling) / (len(telling) + _DOUBTFUL_BELOW)
 
 
-def _repertoire_costs(drawn: Set[str]) -> Array:
+def _repertoire_costs(drawn: Set[str]) -> Values:
     simplified, traditional = standard_set(Region.SC), standard_set(Region.TC)
     chinese = max(_belonging(drawn, each) for each in (simplified, traditional))
     chinese = max(chinese, _belonging(drawn, simplified | traditional))

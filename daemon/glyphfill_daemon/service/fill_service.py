@@ -12,7 +12,8 @@ from glyphfill.contract import home
 from glyphfill.contract.charsets import Region, Script
 from glyphfill.contract.errors import InputError
 from glyphfill.v1 import glyphfill_pb2 as pb
-from glyphfill_daemon.geometry.raster import CANVAS_PX, ZOOM
+from glyphfill_daemon.geometry.raster import CANVAS_PX
+from glyphfill_daemon.models.hardware import choose_device
 from glyphfill_daemon.pipeline.model_set import PARTS, Models, has, models_in
 from glyphfill_daemon.service.bugs import Bug, guarded_one
 from glyphfill_daemon.service.colour.references import check_learned, colouring_for
@@ -21,6 +22,7 @@ from glyphfill_daemon.service.intake import ReceivedJob
 from glyphfill_daemon.service.learn.styles import LearnedStyles
 from glyphfill_daemon.service.preparing import PreparedFontCache, Purpose
 from glyphfill_daemon.service.results import skip
+from glyphfill_daemon.service.vetting import Vetting
 from glyphfill_daemon.service.workers import WorkerPool
 
 _COLOUR = 0.3  # of the time to learn, in a font that has colour
@@ -34,11 +36,12 @@ class FillService:
     def __init__(self) -> None:
         self.models, self.learned = models_in(home.model_folder()), LearnedStyles(home.styles())
         self.device, self.prepared_fonts = self.models.sampler.device, PreparedFontCache()
-        on_cpu = self.device.type == "cpu"
-        self.workers = WorkerPool(8 if on_cpu else 32)
-        self.size_px = CANVAS_PX * (1 if on_cpu else ZOOM)
+        self.workers = WorkerPool(8 if self.device.type == "cpu" else 32, self.device)
+        self.vetting = Vetting()
 
     def fill(self, received: ReceivedJob) -> Iterator[pb.FillEvent]:
+        vetted = self.vetting.vet(received)
+        received = vetted.received
         learned, damaged = (None, False) if received.job.unlearned else self._find_learned(received)
         filling = self._filling(received, models_in(learned) if learned else self.models)
         colours = colouring_for(received, learned) if received.job.colour else None
@@ -47,9 +50,13 @@ class FillService:
             model=filling.models.version(received.engine),
             learned=bool(learned and has(learned, PARTS[received.engine])),
             learned_damaged=damaged,
+            left_out=vetted.left_out(),
+            notice=choose_device().notice,
         )
         yield pb.FillEvent(started=started)
         for event in filling.events():
+            if event.glyph.drawings:
+                vetted.mark(event.glyph)
             if colours and event.glyph.drawings:
                 char = chr(event.glyph.code_point)
                 if isinstance(bug := guarded_one(char, partial(colours.paint, event.glyph)), Bug):
@@ -63,6 +70,7 @@ class FillService:
             yield pb.FillEvent(learned=pb.Learned(kept=forgotten))
             return
         self._find_learned(received)  # or its damaged parts would be kept beside the new one
+        received = self.vetting.vet(received).received
         deadline, filling = time.monotonic() + job.seconds, self._filling(received, self.models)
         # A fill has no use for the training code, so it is loaded only now.
         from glyphfill_daemon.service.learn.colour import learn_colour
@@ -94,7 +102,7 @@ class FillService:
             drawn_for = self.prepared_fonts.region_of(han, received.job.editing)
         else:
             drawn_for = Region.JP if Script.KANA in received.references else Region.KR
-        region, size_px = received.region or drawn_for, received.job.resolution or self.size_px
+        region, size_px = received.region or drawn_for, received.job.resolution or CANVAS_PX
         return Filling(
             received, models, region, drawn_for, size_px, self.prepared_fonts, self.workers
         )

@@ -49,7 +49,8 @@ class Servicer(GlyphfillServicer):
         self.jobs.add(context)
         try:
             received = receive(requests)
-            yield from work(self.service.result(), received)
+            service = self.service.result()
+            yield from service.workers.carry_out(work(service, received))
         except LimitError as error:
             context.abort(grpc.StatusCode.OUT_OF_RANGE, str(error))
         except InputError as error:

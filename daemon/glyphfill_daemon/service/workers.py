@@ -21,7 +21,7 @@ import cv2
 import psutil
 import torch
 
-from glyphfill_daemon.models.hardware import cores
+from glyphfill_daemon.models.hardware import CPU, cores
 
 T = TypeVar("T")
 Work = Callable[[list[str]], T]
@@ -29,6 +29,7 @@ InBatches = Callable[[Work[Any], list[str]], Iterator[Any]]
 
 WORTH_HELP = 300  # glyphs: a helper takes some seconds to start
 _HELPER_BYTES = 3 << 30  # of the machine's memory, for each. It uses a third of that.
+_HELPER_GPU_BYTES = 2 << 30  # of a card's free memory, for each: a CUDA context, and a batch
 _MOST_THREADS = 4  # for one process: more only queue for the interpreter
 
 
@@ -79,24 +80,44 @@ class _Helper:
 class WorkerPool:
     """The threads that all jobs share. `batch` is how many glyphs each takes at once."""
 
-    def __init__(self, batch: int) -> None:
-        self.batch, self.threads = batch, min(cores(), _MOST_THREADS)
+    def __init__(self, batch: int, device: torch.device = CPU) -> None:
+        self.batch, self.device = batch, device
+        self.single = device.type == "mps"  # two threads on Apple's GPU abort the process
+        self.threads = 1 if self.single else min(cores(), _MOST_THREADS)
         self.most_helpers = min(cores() - 1, psutil.virtual_memory().total // _HELPER_BYTES - 1)
         _one_thread()
         self.pool, self.helped = ThreadPoolExecutor(self.threads), threading.Lock()
 
+    def carry_out(self, job: Iterator[T]) -> Iterator[T]:
+        """A job's events. With a single thread, all jobs take turns on it, an event at a time."""
+        if not self.single:
+            yield from job
+            return
+        while (event := self.pool.submit(next, job, None).result()) is not None:
+            yield event
+
     def in_batches(self, work: Work[T], chars: list[str], size: int = 0) -> Iterator[T]:
-        return _in_order(self.pool, self.threads, work, chars, size or self.batch)
+        size = size or self.batch
+        if self.single:  # the caller is on that thread already
+            return (work(chars[start : start + size]) for start in range(0, len(chars), size))
+        return _in_order(self.pool, self.threads, work, chars, size)
+
+    def room_for_helpers(self) -> int:
+        if self.device.type == "cuda":
+            free_bytes, _ = torch.cuda.mem_get_info(self.device)
+            return min(self.most_helpers, free_bytes // _HELPER_GPU_BYTES - 1)
+        return self.most_helpers if self.device.type == "cpu" else 0
 
     @contextmanager
     def with_helpers(self, glyphs: int) -> Iterator[InBatches]:
         """Like `in_batches`, for work that can be pickled. One job at a time has the helpers."""
-        if glyphs < WORTH_HELP or self.most_helpers < 1 or not self.helped.acquire(blocking=False):
+        count = self.room_for_helpers() if glyphs >= WORTH_HELP else 0
+        if count < 1 or not self.helped.acquire(blocking=False):
             yield self.in_batches
             return
         helpers: list[_Helper] = []
         try:
-            helpers.extend(_Helper() for _ in range(self.most_helpers))
+            helpers.extend(_Helper() for _ in range(count))
             yield partial(self._shared, helpers)
         finally:
             for helper in helpers:

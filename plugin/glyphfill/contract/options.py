@@ -115,7 +115,7 @@ class FillOptions(TypedDict, total=False):
         int | None,
         Option(
             int,
-            "64, 256 or 1024 px, for what is traced. 256 on a CPU, and else 1024.",
+            "64, 256 or 1024 px, for what is traced. 256 measures best.",
             check=_resolution,
         ),
     ]

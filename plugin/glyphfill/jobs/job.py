@@ -194,8 +194,9 @@ class _Writer:
 
     def _start(self, started: pb.Started) -> None:
         self.report.region, self.model = started.region, started.model
-        self.report.learned = started.learned
         self.report.learned_damaged |= started.learned_damaged
+        self.report.learned, self.report.notice = started.learned, started.notice
+        self.report.left_out = [Skipped(chr(s.code_point), s.reason) for s in started.left_out]
         if not self.report.dry_run:
             self.job.family.store.begin()
             if self.job.request.options["region"]:

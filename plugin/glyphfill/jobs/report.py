@@ -49,6 +49,8 @@ class Report(_HowDrawn):
     # Those that the font has only in another region's form, the most wanted first.
     components_to_draw: str = ""
     learned_damaged: bool = False  # so it was set aside, and the base model drew
+    left_out: list[Skipped] = field(default_factory=list)  # references, each with its fault
+    notice: str = ""  # why the CPU was used in place of another device
 
     def add(self, other: "Report") -> None:
         """Take in the fill of another family. A character is listed once, as its worst outcome."""
@@ -58,6 +60,8 @@ class Report(_HowDrawn):
         self.components_to_draw = self.components_to_draw or other.components_to_draw
         self.learned |= other.learned
         self.learned_damaged |= other.learned_damaged
+        self.left_out = list(dict.fromkeys(self.left_out + other.left_out))
+        self.notice = self.notice or other.notice
         self.skipped = list(dict.fromkeys(self.skipped + other.skipped))
         self.left_to_draw = "".join(dict.fromkeys(self.left_to_draw + other.left_to_draw))
 
@@ -89,10 +93,12 @@ class Round(_HowDrawn):
     deleted: list[str] = field(default_factory=list)  # by the designer, and so left missing
     dropped: list[str] = field(default_factory=list)  # by a stale editor, and so filled again
     learned_damaged: bool = False
+    left_out: list[Skipped] = field(default_factory=list)  # references, when first found bad
+    notice: str = ""  # as in a report, and given once
 
     def is_empty(self) -> bool:
         listed = any(value for value in vars(self).values() if isinstance(value, list))
-        return not listed and not self.learned_damaged
+        return not listed and not self.learned_damaged and not self.notice
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,8 @@ _FAULTS: dict[str | None, str] = {
     "clogged": "a clogged counter",
     "misdrawn": "a stroke of the wrong shape",
     "script": "no drawn glyph of their script to go by",
+    "pixels": "your glyphs are made of pixels, and new ones do not keep to the grid",
+    "hollow": "your glyphs are hollow or textured, and glyphfill follows only solid strokes",
 }
 _LEARNED = "Drawn with the model that has learned this font."
 _LEARNED_DAMAGED = "The learned style is damaged, so the base model drew. Run `learn` again."
@@ -79,7 +81,7 @@ def of_fill(report: Report, font: str, seconds: float, command_line: bool = True
         lines.append(_LEARNED_DAMAGED)
     if report.learned:
         lines.append(_LEARNED)
-    lines += _doubtful(report.filled) + _skipped(report.skipped)
+    lines += _warnings(report) + _doubtful(report.filled) + _skipped(report.skipped)
     if lacking := list(report.components_to_draw):
         lines.append(
             f"Components drawn only in another region's form: {_some(lacking, 60)}\n"
@@ -111,6 +113,7 @@ def of_round(outcome: Round, dry_run: bool = False) -> str:
         lines.append(_LEARNED_DAMAGED)
     if outcome.learned and (outcome.filled or outcome.redrawn):
         lines.append(_LEARNED)
+    lines += _warnings(outcome)
     lines += _doubtful(outcome.redrawn + outcome.filled) + _skipped(outcome.skipped)
     return "\n".join(lines)
 
@@ -165,6 +168,16 @@ def fault_named(fault: str | None) -> str:
 
 def _count(glyphs: int) -> str:
     return f"{glyphs:,} glyph{'' if glyphs == 1 else 's'}"
+
+
+def _warnings(report: Report | Round) -> list[str]:
+    flawed = defaultdict(list)
+    for each in report.left_out:
+        flawed[each.reason].append(each.char)
+    lines = [report.notice] if report.notice else []
+    if flawed:
+        lines.append(f"Took nothing from {len(report.left_out):,} of your glyphs. Check them:")
+    return lines + [f"  {flaw}: {_some(chars, 5 * _NAMED)}" for flaw, chars in flawed.items()]
 
 
 def _doubtful(filled: list[Filled]) -> list[str]:

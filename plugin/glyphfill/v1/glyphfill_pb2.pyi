@@ -107,7 +107,7 @@ class Job(_message.Message):
     unlearned: _builtins.bool
     """Fill with the daemon's own model, even if this font has been learned."""
     resolution: _builtins.int
-    """Where super-resolution stops, in pixels: 64, 256 or 1024. 0 is 256 on a CPU, and else 1024."""
+    """Where super-resolution stops, in pixels: 64, 256 or 1024. 0 is 256."""
     engine: _builtins.str
     """hfh or ccfont. When empty, hfh."""
     content_font: _builtins.str
@@ -439,12 +439,20 @@ class Started(_message.Message):
     MODEL_FIELD_NUMBER: _builtins.int
     LEARNED_FIELD_NUMBER: _builtins.int
     LEARNED_DAMAGED_FIELD_NUMBER: _builtins.int
+    LEFT_OUT_FIELD_NUMBER: _builtins.int
+    NOTICE_FIELD_NUMBER: _builtins.int
     region: _builtins.str
     model: _builtins.str
     learned: _builtins.bool
     """The model is one that was adapted to this font."""
     learned_damaged: _builtins.bool
     """What was learned of this font was damaged and has been set aside, so the base model draws."""
+    notice: _builtins.str
+    """For the user to read: why the CPU is used in place of another device."""
+    @_builtins.property
+    def left_out(self) -> _containers.RepeatedCompositeFieldContainer[Global___Skip]:
+        """References that are not used, each with what is wrong with it."""
+
     def __init__(
         self,
         *,
@@ -452,10 +460,12 @@ class Started(_message.Message):
         model: _builtins.str = ...,
         learned: _builtins.bool = ...,
         learned_damaged: _builtins.bool = ...,
+        left_out: _abc.Iterable[Global___Skip] | None = ...,
+        notice: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["learned", b"learned", "learned_damaged", b"learned_damaged", "model", b"model", "region", b"region"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["learned", b"learned", "learned_damaged", b"learned_damaged", "left_out", b"left_out", "model", b"model", "notice", b"notice", "region", b"region"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -569,6 +579,7 @@ class Glyph(_message.Message):
     fault: _builtins.str
     """What the stroke check found: missing, extra, broken, joined, clogged or misdrawn. Or empty.
     "script" says that the style came from another script.
+    "pixels" and "hollow" name a style that cannot be followed.
     """
     picture: _builtins.bytes
     @_builtins.property

@@ -15,7 +15,7 @@ from glyphfill.contract.errors import UnsettledError
 from glyphfill.fonts.family import Family
 from glyphfill.fonts.store import Touched
 from glyphfill.jobs.job import PRESENT, TOUCHED, Job, by_seed
-from glyphfill.jobs.report import Filled, Progress, Round
+from glyphfill.jobs.report import Filled, Progress, Round, Skipped
 from glyphfill.jobs.request import Request
 from glyphfill.state.ledger import Change, Ledger, Notes
 from glyphfill.state.provenance import State
@@ -39,6 +39,7 @@ class Watcher:
     hopeless: set[str] = field(default_factory=set)  # skipped, with the references as they are
     replaced: dict[str, tuple[list[str], list[Change]]] = field(default_factory=dict)
     warm: bool = False
+    left_out: list[Skipped] = field(default_factory=list)  # the references last reported as bad
 
     def look(self, touched: Touched) -> bool:
         """Whether the font differs from when it was last examined."""
@@ -148,9 +149,15 @@ class Watcher:
             # Even with nothing to fill, have the references studied before the first correction.
             if missing or not self.warm:
                 job.draw(missing)
+                outcome.notice = "" if self.warm else job.report.notice
+                self._mind_left_out(job, outcome)
                 self.warm = True
         finally:
             collect()
+
+    def _mind_left_out(self, job: Job, outcome: Round) -> None:
+        outcome.left_out += [each for each in job.report.left_out if each not in self.left_out]
+        self.left_out = job.report.left_out
 
     def _follow(self, job: Job, outcome: Round) -> None:
         font, news = job.font, list(self.news)
@@ -174,6 +181,7 @@ class Watcher:
         try:
             for seed, chars in by_seed(font, behind).items():
                 job.draw(chars, seed, news)
+                self._mind_left_out(job, outcome)
         finally:
             self.replaced |= {g.char: (font.hashes(g.char), news) for g in job.report.filled}
             outcome.note_how_drawn(job.report)

@@ -1,0 +1,102 @@
+"""Tell a dragged point from the tip of a tapered stroke, or a notch between two strokes.
+
+All three are a sharp corner between long segments. Only the first runs through other strokes in a
+font that has no overlaps, or runs where the character has no stroke in that direction.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from shapely import LineString, MultiLineString
+
+from glyphfill.contract.charsets import Region, Script
+from glyphfill_daemon.characters import content
+from glyphfill_daemon.geometry.arrays import Points
+from glyphfill_daemon.geometry.edge import Segments, bezier, unit
+from glyphfill_daemon.geometry.raster import Outline, transform
+from glyphfill_daemon.references.body import Body
+from glyphfill_daemon.references.frame import Frame
+
+# Each constant lies beyond the corpus's sound glyphs.
+_SHORTEST = 0.2  # of the body's size
+_WIDEST = np.radians(45)
+_NEEDLE = np.radians(12)
+_SAME_WAY = np.cos(np.radians(25))
+_ASTRAY_PX = {Script.HAN: 42, Script.HANGUL: 45, Script.KANA: 70}
+_OVERLAP_PX = 6
+_MERGED = 0.97  # the share of glyphs in which no edges cross
+_SAMPLE = 64
+_ALONG = bezier(np.linspace(0, 1, 9))
+
+
+class SpikeFinder:
+    """For one script's references in one master."""
+
+    def __init__(self, outlines: Mapping[str, Outline], script: Script, body: Body) -> None:
+        self.outlines, self.script, self.body = outlines, script, body
+
+    def has_slip(self, char: str, shape: Outline) -> bool:
+        return any(self._is_slip(char, shape, *corner) for corner in self._sharp_corners(shape))
+
+    def _is_slip(self, char: str, shape: Outline, angle: float, sides: list[int]) -> bool:
+        crosses = self._is_merged and _crosses(shape, sides)
+        if self.script is Script.THAI:  # it has no long tapered strokes
+            return crosses or angle < _NEEDLE
+        if crosses and angle < _NEEDLE:
+            return True
+        # An overlap that was left by oversight still runs along its stroke.
+        most_px = _OVERLAP_PX if crosses else _ASTRAY_PX[self.script]
+        return all(self._astray_px(char, region, shape, sides) > most_px for region in Region)
+
+    def _sharp_corners(self, shape: Outline) -> Iterator[tuple[float, list[int]]]:
+        """Each angle, with the segments before and after it."""
+        segments = Segments.of(shape)
+        chords = shape.points[segments.points[:, 3]] - shape.points[segments.points[:, 0]]
+        long = np.hypot(*chords.T) > _SHORTEST * self.body.size
+        for before in np.flatnonzero(long & long[segments.following]).tolist():
+            after = int(segments.following[before])
+            angle = np.arccos(np.clip(-unit(chords[before]) @ unit(chords[after]), -1, 1))
+            # A contour of two segments is a leaf or an oval.
+            if angle < _WIDEST and segments.following[after] != before:
+                yield float(angle), [before, after]
+
+    @cached_property
+    def _is_merged(self) -> bool:
+        sample = list(self.outlines.values())[:: -(-len(self.outlines) // _SAMPLE)]
+        plain = [MultiLineString(_rings(shape)).is_simple for shape in sample]
+        return len(sample) > 4 and sum(plain) >= np.floor(_MERGED * len(sample))
+
+    @cached_property
+    def _frame(self) -> Frame:
+        return Frame.measure(self.outlines, Region.SC)
+
+    def _astray_px(self, char: str, region: Region, shape: Outline, sides: list[int]) -> float:
+        """How far the tip lies from any edge of the content glyph that runs the same way."""
+        if not content.glyph_id(char, region):
+            return np.inf
+        before, after = transform(_curves(shape)[sides], self._frame.to_canvas)
+        tip, way = after[0], unit(2 * after[0] - before[4] - after[4])
+        strokes = content.strokes(char, region)
+        alike = np.abs(strokes.normals @ (way[1], -way[0])) > _SAME_WAY
+        return float(cdist([tip], strokes.points[alike]).min(initial=np.inf))
+
+
+def _curves(shape: Outline) -> Points:
+    """(segments, 9, 2): points along each segment, with both its ends."""
+    return _ALONG @ Segments.of(shape).controls(shape)
+
+
+def _rings(shape: Outline) -> list[Points]:
+    contour = Segments.of(shape).contour
+    pieces = np.split(_curves(shape)[:, :-1], np.flatnonzero(np.diff(contour)) + 1)
+    return [np.vstack([*piece, piece[0, :1]]) for piece in pieces]
+
+
+def _crosses(shape: Outline, sides: list[int]) -> bool:
+    """Whether a corner, away from its base, runs through another edge."""
+    curves = _curves(shape)
+    before, after = curves[sides]
+    rest = MultiLineString(list(np.delete(curves, sides, axis=0)))
+    return bool(LineString([*before[2:], *after[1:-2]]).crosses(rest))
