@@ -14,8 +14,8 @@ from glyphfill.building.build import build
 from glyphfill.contract import limits
 from glyphfill.contract.charsets import charset
 from glyphfill.contract.errors import FontError, InputError, LimitError
-from tests.building.sources import add, built, designspace, name, source
 from tests.conftest import files, glyphfill
+from tests.helpers.sources import add, built, designspace, name, source
 
 
 def encoded(font):
@@ -93,7 +93,7 @@ def test_glyphs_that_are_set_not_to_export_stay_out(tmp_path, weights):
         ("働畑あ", {os2.JAPANESE}),
         ("간國", {os2.WANSUNG}),
         ("กข", {os2.THAI}),
-        ("AB", {os2.LATIN}),
+        ("AB฿", {os2.LATIN}),
         (charset("gb2312"), {os2.SIMPLIFIED}),
         (charset("gb2312") + charset("big5-1"), {os2.SIMPLIFIED, os2.TRADITIONAL}),
         (charset("hangul"), {os2.WANSUNG, os2.JOHAB}),
@@ -180,6 +180,7 @@ def test_every_font_of_a_designspace_is_built(tmp_path, suffix):
         ("fvar" in font, font["hmtx"][name("一")][0], font["OS/2"].usWinAscent)
         for font in map(TTFont, paths)
     ] == [(True, 400, 1300), (True, 401, 1300), (False, 900, 1300)]
+    assert TTFont(paths[0])["OS/2"].fsSelection >> os2.USE_TYPO_METRICS & 1
 
 
 def test_glyphs_that_do_not_interpolate_are_named(tmp_path):

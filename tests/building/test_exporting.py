@@ -18,8 +18,8 @@ from glyphfill.contract.errors import FontError, GlyphfillError
 from glyphfill.jobs import job
 from glyphfill.jobs.destination import filling
 from glyphfill.jobs.request import Request
-from tests.building.sources import designspace, name, source
 from tests.conftest import HAN, fill
+from tests.helpers.sources import designspace, name, source
 
 
 def filled(font, output, chars="清", face=None, meanwhile=lambda: None, **options):
@@ -126,6 +126,15 @@ def test_a_late_failure_keeps_what_was_drawn(kind, request, tmp_path):
     (kept,) = (tmp_path / "New.ttf-sources-2").iterdir()
     assert Font.open(kept)["uni6E05"].contours
     assert output.read_text() == "mine"
+
+
+def test_an_interrupted_fill_writes_what_it_has_made(binary, tmp_path):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        filled(binary, output := tmp_path / "New.ttf", meanwhile=interrupt)
+    assert ord("清") in TTFont(output).getBestCmap()
 
 
 def test_glyphs_are_kept_elsewhere_when_the_outputs_disk_is_full(binary, tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from fontTools.ttLib import TTFont
 from benchmarks.setting import compiled, shaped
 from glyphfill.building.extracting import extract
 from glyphfill.building.grafting import graft
-from tests.building.sources import add, built, designspace, name, source
+from tests.helpers.sources import add, built, designspace, name, source
 
 VOWEL, TONE, LOW = "\u0e35", "\u0e48", "\u0e38"
 BOXES = {

@@ -7,9 +7,9 @@ from ufoLib2 import Font
 from glyphfill.fonts.glyph_order import with_new
 from glyphfill.fonts.opening import Source
 from glyphfill.state.provenance import take_back
-from tests.building.sources import name, source
 from tests.conftest import files
 from tests.helpers.fonts import glyphs_source, result
+from tests.helpers.sources import name, source
 
 
 def test_each_follows_its_own_script():

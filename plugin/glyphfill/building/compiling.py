@@ -27,7 +27,6 @@ from glyphfill.state.provenance import record_of
 # which Unicode does not use, until the font is compiled.
 _WAITING = range(0xD0000, 0xE0000)
 _PLANE_1, _BEYOND_PLANE_0 = 0x10000, 57  # a code point, and OS/2's bit for all from there on
-_USE_TYPO_METRICS = 1 << 7
 _CORNERS = "com.schriftgestaltung.hints"  # glyphsLib's corner components, which name points
 _UNCLIPPED = "wider clipping metrics (usWinAscent, usWinDescent), to hold all the ink"
 
@@ -124,8 +123,7 @@ class _Finish:
         if os2.unclip(font, min(bottom, font["head"].yMin), max(top, font["head"].yMax)):
             report.supplied.append(_UNCLIPPED)
             if not self.states_clipping:
-                # Or Windows would space its lines by the new metrics, unlike other systems.
-                font["OS/2"].fsSelection |= _USE_TYPO_METRICS
+                font["OS/2"].fsSelection |= 1 << os2.USE_TYPO_METRICS
 
 
 def _compile(project: Project, suffix: str, report: Build) -> list[bytes]:

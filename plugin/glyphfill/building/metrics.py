@@ -9,6 +9,7 @@ from ufoLib2 import Font
 from ufoLib2.objects import Glyph
 
 from glyphfill.building.info import em_of
+from glyphfill.building.os2 import USE_TYPO_METRICS
 from glyphfill.building.project import Masters
 from glyphfill.contract.charsets import Script, is_square, script_of
 
@@ -75,7 +76,7 @@ def _em_box(ufo: Font, glyphs: list[Glyph]) -> tuple[float, float]:
 
 
 def unclip_masters(masters: Masters, hidden: set[str]) -> bool:
-    """One pair of bounds for all masters. Returns whether stated ones had to grow."""
+    """One pair of bounds for all masters. Returns whether they had to grow."""
     boxes = [
         box
         for ufo in masters.ufos
@@ -91,5 +92,9 @@ def unclip_masters(masters: Masters, hidden: set[str]) -> bool:
         for field, value in needed.items():
             if getAttrWithFallback(info, field) < value:
                 grown = True
+                if getattr(info, field) is None:
+                    info.openTypeOS2Selection = sorted(
+                        {*(info.openTypeOS2Selection or ()), USE_TYPO_METRICS}
+                    )
                 setattr(info, field, value)
     return grown

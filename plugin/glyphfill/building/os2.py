@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Collection
+from unicodedata import category
 
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables.O_S_2f_2 import calcCodePageRanges, intersectUnicodeRanges
 
-from glyphfill.contract.charsets import Script, charset, script_of
+from glyphfill.contract.charsets import Script, charset, is_sign, script_of
 
 LATIN, THAI, JAPANESE, SIMPLIFIED, WANSUNG, TRADITIONAL, JOHAB = 0, 16, 17, 18, 19, 20, 21
+# In fsSelection. Without it, Windows spaces lines by the clipping metrics, unlike other systems.
+USE_TYPO_METRICS = 7
 # For each code page, its whole set of ideographs and the common ones.
 _IDEOGRAPHS = {
     JAPANESE: ("jis", "jis-1"),
@@ -40,7 +43,8 @@ def declare(font: TTFont, generated: Collection[str], stated: bool) -> None:
 
 
 def _asian_pages(chars: set[str]) -> set[int]:
-    scripts = set(map(script_of, chars))
+    # Only letters count: many a Latin font has the baht sign.
+    scripts = {script_of(char) for char in chars if category(char) == "Lo" and not is_sign(char)}
     by_script = {Script.THAI: THAI, Script.KANA: JAPANESE, Script.HANGUL: WANSUNG}
     pages = {page for script, page in by_script.items() if script in scripts}
     if _share(chars, "hangul") == 1:

@@ -81,15 +81,13 @@ class Project:
                 self.document.addSourceDescriptor(name=path.stem, font=_open(path))
             if not self.document.sources:
                 raise FontError(f"{path} lists no masters. Add its sources, or build a .ufo.")
-            self.families = [Masters(space) for _, space in self._spaces() if space.sources]
+            spaces = splitInterpolable(self.document, makeNames=False)
+            self.families = [Masters(space) for _, space in spaces if space.sources]
             self.targets = list(self._targets())
         if not self.targets:
             raise FontError(f"No font of {path} has a master. Check the ranges of its axes.")
         default = self.families[0].sources[0]
         self.includes = includes or (Path(default.path) if kind == ".designspace" else path).parent
-
-    def _spaces(self) -> Iterator[tuple[object, DesignSpaceDocument]]:
-        yield from splitInterpolable(self.document, makeNames=False)
 
     def _targets(self) -> Iterator[Target]:
         """In the designspace's order."""
@@ -132,7 +130,7 @@ def _from_glyphs(path: Path) -> DesignSpaceDocument:
 
 
 def _use_han_metrics(master: Any, ufo: Font) -> None:
-    """glyphsLib takes vertical advances from the Latin ascender and descender, even so."""
+    """glyphsLib sets text vertically by the Latin ascender and descender, and not by Han's."""
     han = {
         metric.type: value.position
         for metric, value in zip(master.font.metrics, master.metrics, strict=False)
