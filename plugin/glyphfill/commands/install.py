@@ -34,24 +34,32 @@ from glyphfill_editors import {module}
 """
 
 
-def _usual_folder(editor: str) -> Path:
+def _usual_folders(editor: str) -> list[Path]:
     if editor == "fontforge":
         if os.name == "nt":
-            return Path(os.environ["APPDATA"], "FontForge", "python")
-        return Path(
-            os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "fontforge/python"
-        )
+            return [Path(os.environ["APPDATA"], "FontForge", "python")]
+        settings = os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config"
+        return [Path(settings, "fontforge/python")]
     if sys.platform != "darwin":
         raise InputError(f"The {editor} menu is for macOS. To write it elsewhere, give --to DIR.")
-    inside = "RoboFont/plugins" if editor == "robofont" else "Glyphs 3/Scripts"
-    return Path.home() / "Library/Application Support" / inside
+    support = Path.home() / "Library/Application Support"
+    if editor == "robofont":
+        return [support / "RoboFont/plugins"]
+    # Each version of Glyphs makes a folder of its own when it is first opened.
+    versions = sorted(support.glob("Glyphs [3-9]")) or [support / "Glyphs 3", support / "Glyphs 4"]
+    return [each / "Scripts" for each in versions]
 
 
 def install(editor: str, folder: Path | None) -> str:
     """Replaces an earlier installation. Returns what to tell the user."""
     if (editor := editor.strip().lower()) not in EDITORS:
         raise InputError(f"Unknown editor {editor!r}. Choose from {', '.join(EDITORS)}.")
-    folder = (folder or _usual_folder(editor)).resolve()
+    folders = [folder] if folder else _usual_folders(editor)
+    said = [f"Installed {_install_in(each.resolve(), editor)}." for each in folders]
+    return "\n".join([*said, _NEXT[editor]])
+
+
+def _install_in(folder: Path, editor: str) -> Path:
     if editor == "robofont":
         target = folder / "glyphfill.roboFontExt"
         _write(target / "lib", target / "lib", editor)
@@ -65,7 +73,7 @@ def install(editor: str, folder: Path | None) -> str:
             heading="", library=str(folder), module="font_forge", call="register()"
         )
         (target := folder / "glyphfill_menu.py").write_text(script)
-    return f"Installed {target}.\n{_NEXT[editor]}"
+    return target
 
 
 def _write(scripts: Path, library: Path, editor: str) -> None:

@@ -38,8 +38,9 @@ class Cocoa(Ui):
 
         self.cancel = cancel
         if not self.window:
-            self.window = vanilla.FloatingWindow((440, 150), "glyphfill")
-            self.window.text = vanilla.TextBox((15, 12, -15, -45), "")
+            self.window = vanilla.FloatingWindow((480, 260), "glyphfill", minSize=(320, 150))
+            # Unlike a TextBox it scrolls, and a summary may run to many lines.
+            self.window.text = vanilla.TextEditor((15, 12, -15, -45), "", readOnly=True)
             self.window.button = vanilla.Button((-105, -35, 90, 20), "", callback=self._pressed)
             self.window.bind("close", self._closed)
             self.window.open()

@@ -1,4 +1,4 @@
-"""The menu in Glyphs 3."""
+"""The menu in Glyphs 3 and 4."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A font in Glyphs 3. Its ways with nodes and colours hold for its files too."""
+"""A font in Glyphs 3 or 4. Its ways with nodes and colours hold for its files too."""
 
 from __future__ import annotations
 
@@ -16,27 +16,25 @@ from .adapter import (
     blank,
     channels,
     plain,
-    spell_colour,
 )
 
 # The twelve labels. Orange and light blue are ours.
-_LABELS = [
+LABELS = [
     *("0.85,0.26,0.06,1", DOUBTFUL_COLOUR, "0.65,0.48,0.2,1", "0.97,1,0,1"),
     *("0.67,0.95,0.38,1", "0.04,0.57,0.04,1", MARK_COLOUR, "0.18,0.16,0.78,1"),
     *("0.5,0.09,0.79,1", "0.98,0.36,0.67,1", "0.75,0.75,0.75,1", "0.25,0.25,0.25,1"),
 ]
+# Attributes of a shape whose ink is not what its outline encloses.
+UNREADABLE = ("strokeWidth", "strokeHeight", "mask", "compositing")
+_NODE_TYPES = ("move", "line", "curve", "qcurve", "offcurve")
 
 
-def mark_of(colour: Any) -> str | None:
-    if isinstance(colour, (list, tuple)):
-        return spell_colour([value / 255 for value in colour])
-    return _LABELS[colour] if colour in range(len(_LABELS)) else None
-
-
-def colour_of(mark: str | None) -> int | tuple[int, ...] | None:
-    if mark is None:
+def _label(mark: str | None) -> int | None:
+    """The app takes only a label's number, so another colour becomes the nearest label."""
+    if mark is None or mark.startswith("p"):  # a file may name a colour of its palette
         return None
-    return _LABELS.index(mark) if mark in _LABELS else tuple(round(255 * v) for v in channels(mark))
+    gaps = [sum(abs(a - b) for a, b in zip(channels(mark), channels(each))) for each in LABELS]
+    return gaps.index(min(gaps))
 
 
 def from_nodes(nodes: list[list[Any]], closed: object) -> list[list[Any]]:
@@ -62,6 +60,14 @@ def _contours(layer: Any) -> list[list[list[Any]]]:
         )
         for p in layer.paths
     ]
+
+
+def _is_unreadable(layer: Any) -> bool:
+    """Such a glyph is drawn, but is no reference."""
+    if any(str(node.type) not in _NODE_TYPES for path in layer.paths for node in path.nodes):
+        return True
+    attributes = (plain(getattr(shape, "attributes", None)) or {} for shape in layer.shapes)
+    return any(each.get(key) for each in attributes for key in (*UNREADABLE, "hidden"))
 
 
 def _corners(layer: Any) -> list[str]:
@@ -119,7 +125,7 @@ class GlyphsFont(Adapter):
         others = [layer for layer in glyph.layers if layer.layerId != layer.associatedMasterId]
         common = {
             "unicodes": [int(code, 16) for code in glyph.unicodes or ()],
-            "mark": mark_of(glyph.color),
+            "mark": LABELS[glyph.color] if glyph.color in range(len(LABELS)) else None,
             "sparse": any(layer.isSpecialLayer and len(layer.shapes) for layer in others),
         }
         extras = bool(others or glyph.note or glyph.userData.keys())
@@ -128,11 +134,14 @@ class GlyphsFont(Adapter):
     def _snapshot(self, layer: Any, extras: bool) -> Snapshot:
         if layer is None:
             return blank(extras=extras or None)
-        flat = None
-        if _assembled(layer):
+        flat: list[Any] | None = None
+        if _is_unreadable(layer):
+            flat = []
+        elif _assembled(layer):
             (copy := layer.copyDecomposedLayer()).decomposeCorners()
             flat = _contours(copy)
         own = (layer.guides, layer.annotations, layer.background.shapes)
+        extras = extras or len(layer.shapes) > len(layer.paths) + len(layer.components)
         data = set(layer.userData.keys() or ()) - {RECORD}
         return blank(
             width=float(layer.width),
@@ -167,7 +176,10 @@ class GlyphsFont(Adapter):
             del self.font.glyphs[name]
             return
         if not any(before):
-            self.font.glyphs.append(self.app.GSGlyph(name, autoName=False))
+            # In Glyphs 4, the constructors of glyphs, anchors and nodes may take no arguments.
+            glyph = self.app.GSGlyph()
+            glyph.name = name
+            self.font.glyphs.append(glyph)
             self._glyph(name).unicode = "{:04X}".format(next(filter(None, after))["unicodes"][0])
         glyph = self._glyph(name)
         glyph.beginUndo()
@@ -181,20 +193,24 @@ class GlyphsFont(Adapter):
                     old = old or blank()
                     self._write(glyph.layers[master.id], old, new or blank(width=old["width"]))
                     if (mark := new["mark"] if new else None) != old["mark"]:
-                        glyph.color = colour_of(mark)
+                        glyph.color = _label(mark)
         finally:
             glyph.endUndo()
 
     def _write(self, layer: Any, old: Snapshot, new: Snapshot) -> None:
         if new["contours"] != old["contours"]:
-            layer.shapes = list(map(self._path, new["contours"]))
+            # Groups and images stay. A glyph that has components is never written.
+            others = [shape for shape in layer.shapes if not hasattr(shape, "nodes")]
+            layer.shapes = [*others, *map(self._path, new["contours"])]
         layer.width, layer.vertOrigin = new["width"], new["origin"]
         layer.vertWidth = new["height"] or None
         for name in old["anchors"].keys() - new["anchors"].keys():
             del layer.anchors[name]
         for name, place in new["anchors"].items():
             if name not in old["anchors"]:
-                layer.anchors.append(self.app.GSAnchor(name, tuple(place)))
+                anchor = self.app.GSAnchor()
+                anchor.name, anchor.position = name, tuple(place)
+                layer.anchors.append(anchor)
             elif place != old["anchors"][name]:
                 layer.anchors[name].position = tuple(place)
         if new["record"] is not None:
@@ -205,7 +221,8 @@ class GlyphsFont(Adapter):
     def _path(self, contour: list[list[Any]]) -> Any:
         path = self.app.GSPath()
         for x, y, kind, smooth in to_nodes(contour):
-            path.nodes.append(node := self.app.GSNode((x, y), kind))
-            node.smooth = smooth
+            node = self.app.GSNode()
+            node.position, node.type, node.smooth = (x, y), kind, smooth
+            path.nodes.append(node)
         path.closed = True
         return path

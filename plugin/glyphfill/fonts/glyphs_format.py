@@ -1,17 +1,25 @@
-"""One glyph of a Glyphs source, in format 2 or 3: from its text to snapshots, and back."""
+"""One glyph of a Glyphs source, in format 2, 3 or 4: from its text to snapshots, and back."""
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 from glyphsLib.classes import GSComponent
 from glyphsLib.parser import Parser
 
-from glyphfill.editors.adapter import RECORD, Snapshot, Snapshots, blank
-from glyphfill.editors.glyphs_app import colour_of, from_nodes, mark_of, to_nodes
+from glyphfill.editors.adapter import RECORD, Snapshot, Snapshots, blank, channels, spell_colour
+from glyphfill.editors.glyphs_app import LABELS, UNREADABLE, from_nodes, to_nodes
 from glyphfill.fonts import plist_text as plist
+from glyphfill.fonts.glyphs_shapes import (
+    NODE_TYPES,
+    has_new_curves,
+    inked,
+    is_outline,
+    is_smooth,
+    shapes_of,
+)
 
-_TYPES = {"l": "line", "c": "curve", "q": "qcurve", "o": "offcurve"}
 _GLYPH_KEYS = {"color", "glyphname", "lastChange", "layers", "unicode"}
 _LAYER_KEYS = {
     "anchors",
@@ -30,13 +38,12 @@ def _numbers(value: Any) -> list[float]:
     return list(map(float, value.strip("{}").split(",") if isinstance(value, str) else value))
 
 
-def _shapes(layer: dict[str, Any]) -> list[dict[str, Any]]:
-    return [shape for key in ("shapes", "paths", "components") for shape in layer.get(key, [])]
-
-
 class GlyphsFormat:
     def __init__(self, version: int, masters: Sequence[str]) -> None:
         self.version, self.masters = version, masters
+
+    def array(self, texts: list[str]) -> str:
+        return plist.array(texts, last_comma=self.version > 3)
 
     def read(self, text: str) -> Snapshots:
         """`flat` is an empty list where glyphsLib must assemble the ink."""
@@ -45,11 +52,30 @@ class GlyphsFormat:
         others = [layer for key, layer in layers.items() if key not in self.masters]
         common = {
             "unicodes": self._unicodes(text, glyph),
-            "mark": mark_of(glyph.get("color")),
-            "sparse": any(_shapes(layer) and _interpolates(layer) for layer in others),
+            "mark": self._mark(glyph.get("color")),
+            "sparse": any(shapes_of(layer) and _interpolates(layer) for layer in others),
         }
         extras = bool(others or glyph.keys() - _GLYPH_KEYS)
         return [self._snapshot(layers.get(key, {}), extras) | common for key in self.masters]
+
+    def _mark(self, colour: Any) -> str | None:
+        """From format 4 on, channels run from 0 to 1, and a colour may be one of a palette."""
+        if not isinstance(colour, list):
+            return LABELS[colour] if colour in range(len(LABELS)) else None
+        if self.version > 3:
+            return ",".join(map(str, colour))
+        return spell_colour([value / 255 for value in colour])
+
+    def _colour(self, mark: str | None) -> str | None:
+        if mark is None:
+            return None
+        if mark in LABELS:
+            return str(LABELS.index(mark))
+        if self.version > 3:
+            return plist.dump(tuple(plist.load(f"({mark})")))
+        if mark.startswith("p"):  # the font has been saved in an older format since
+            return None
+        return plist.dump(tuple(round(255 * value) for value in channels(mark)))
 
     def _unicodes(self, text: str, glyph: dict[str, Any]) -> list[int]:
         codes = glyph.get("unicode", [])
@@ -60,7 +86,8 @@ class GlyphsFormat:
         return [int(code, 16) for code in spelled.split(",") if code]
 
     def _snapshot(self, layer: dict[str, Any], extras: bool) -> Snapshot:
-        shapes, data = _shapes(layer), layer.get("userData", {})
+        every, data = shapes_of(layer), layer.get("userData", {})
+        shapes = list(compress(every, inked(every)))
         paths = [shape for shape in shapes if "nodes" in shape]
         parts = [shape for shape in shapes if "nodes" not in shape]
         corners = [
@@ -68,8 +95,14 @@ class GlyphsFormat:
             for hint in layer.get("hints", [])
             if str(hint.get("name", "")).startswith("_")
         ]
-        stroked = any({"strokeWidth", "mask"} & shape.get("attr", {}).keys() for shape in shapes)
-        assembled = corners or stroked or any("piece" in part for part in parts)
+        hidden = not shapes and any(map(is_outline, every))  # and still a drawing
+        unreadable = (
+            hidden
+            or any(map(has_new_curves, paths))
+            or any(shape.get("attr", {}).get(key) for shape in every for key in UNREADABLE)
+        )
+        extras = extras or len(shapes) < len(every)
+        assembled = corners or unreadable or any("piece" in part for part in parts)
         return blank(
             width=layer.get("width", 600),
             height=layer.get("vertWidth", 0),
@@ -78,18 +111,18 @@ class GlyphsFormat:
                 from_nodes(list(map(self._node, p["nodes"])), p.get("closed")) for p in paths
             ],
             components=[*map(self._component, parts), *corners],
-            flat=[] if assembled and shapes else None,
+            flat=[] if assembled and (shapes or hidden) else None,
             anchors={
                 str(anchor.get("name")): _numbers(anchor.get("pos", anchor.get("position", (0, 0))))
                 for anchor in layer.get("anchors", [])
             },
             record=data.get(RECORD),
             extras=extras or bool(layer.keys() - _LAYER_KEYS or data.keys() - {RECORD}) or None,
-        ) | {"stroked": stroked}
+        ) | {"unreadable": unreadable}
 
     def _node(self, node: Any) -> list[Any]:
         if self.version > 2:
-            return [node[0], node[1], _TYPES[node[2][0]], node[2].endswith("s")]
+            return [node[0], node[1], NODE_TYPES.get(node[2][0], "curve"), is_smooth(node[2])]
         x, y, kind, *rest = node.split()
         return [float(x), float(y), kind.lower(), rest[:1] == ["SMOOTH"]]
 
@@ -116,9 +149,8 @@ class GlyphsFormat:
                 layers.append(plist.changed("{}", {"layerId": plist.dump(key)}))
             layers[keys.index(key)] = self._layer(layers[keys.index(key)], old, new)
             if new["mark"] != old["mark"]:
-                colour = colour_of(new["mark"])
-                changes["color"] = None if colour is None else plist.dump(colour)
-        return plist.changed(text, changes | {"layers": plist.array(layers)})
+                changes["color"] = self._colour(new["mark"])
+        return plist.changed(text, changes | {"layers": self.array(layers)})
 
     def _layer(self, text: str, old: Snapshot, new: Snapshot) -> str:
         found, changes = plist.entries(text), dict[str, str | None]()
@@ -127,9 +159,9 @@ class GlyphsFormat:
                 unset = new[field] is None or (field == "height" and not new[field])
                 changes[key] = None if unset else plist.dump(new[field])
         if new["contours"] != old["contours"]:
-            paths = list(map(self._path, new["contours"]))
+            paths = [*_not_ink(found.get("shapes", "()")), *map(self._path, new["contours"])]
             changes["shapes" if self.version > 2 else "paths"] = (
-                plist.array(paths) if paths else None
+                self.array(paths) if paths else None
             )
         if new["anchors"] != old["anchors"]:
             changes["anchors"] = self._anchors(found.get("anchors", "()"), old, new)
@@ -146,7 +178,7 @@ class GlyphsFormat:
             ]
         else:
             nodes = [f'"{x} {y} {k.upper()}{" SMOOTH" * s}"' for x, y, k, s in to_nodes(contour)]
-        return plist.changed("{}", {"closed": "1", "nodes": plist.array(nodes)})
+        return plist.changed("{}", {"closed": "1", "nodes": self.array(nodes)})
 
     def _anchors(self, text: str, old: Snapshot, new: Snapshot) -> str | None:
         texts = {str(plist.load(each, False).get("name")): each for each in plist.items(text)}
@@ -159,7 +191,13 @@ class GlyphsFormat:
                     texts.get(name, "{}"), {"name": plist.dump(name), **place}
                 )
         kept = [each for name, each in texts.items() if name in new["anchors"]]
-        return plist.array(kept) if kept else None
+        return self.array(kept) if kept else None
+
+
+def _not_ink(text: str) -> list[str]:
+    """The groups, images and hidden shapes of a list. They are the designer's, and stay."""
+    shown = inked(plist.load(text))
+    return [each for each, ink in zip(plist.items(text), shown, strict=True) if not ink]
 
 
 def _interpolates(layer: dict[str, Any]) -> bool:

@@ -14,6 +14,7 @@ from glyphsLib.filters.cornerComponents import CornerComponentsFilter
 
 from glyphfill.contract import limits
 from glyphfill.editors.adapter import Snapshots
+from glyphfill.fonts import glyphs_loading
 from glyphfill.fonts import plist_text as plist
 from glyphfill.fonts.glyph_order import Reorder
 from glyphfill.fonts.glyphs_format import GlyphsFormat
@@ -68,7 +69,7 @@ class _GlyphsSource(ABC):
             raise ValueError("its masters have changed, so start glyphfill again")
         limits.check_masters(len(masters))
         self.masters = [Master(str(m.get("name", m.get("weight", "Regular")))) for m in masters]
-        self.format: GlyphsFormat = GlyphsFormat(int(font.get(".formatVersion", 2)), keys)
+        self.format: GlyphsFormat = GlyphsFormat(glyphs_loading.version_of(font), keys)
         self.info = info
 
     def _take(self, name: str, text: str | None) -> None:
@@ -94,7 +95,7 @@ class _GlyphsSource(ABC):
             self._assemble([name, *filter(self._needs_assembly, self._pending)])
         # glyphsLib expands neither strokes nor masks, and half the ink would teach a wrong form.
         return [
-            shot and (shot if shot["flat"] is None or shot["stroked"] else shot | {"flat": flat})
+            shot and (shot if shot["flat"] is None or shot["unreadable"] else shot | {"flat": flat})
             for shot, flat in zip(shots, self._flat[self._recipe(name)], strict=True)
         ]
 
@@ -117,10 +118,15 @@ class _GlyphsSource(ABC):
     def _assemble(self, names: list[str]) -> None:
         """Smart components and corners, by glyphsLib, in a font of just these glyphs."""
         recipes = {name: self._recipe(name) for name in names}
+        for name, recipe in list(recipes.items()) if self.format.version > 3 else ():
+            if any(glyphs_loading.beyond_format_3(plist.load(text)) for text in recipe):
+                self._flat[recipes.pop(name)] = [[] for _ in self.masters]
         texts = list({text: None for recipe in recipes.values() for text in recipe})
         bare = dict.fromkeys(("features", "classes", "featurePrefixes", "instances"))
         with reading(self.place.path):
-            font = glyphsLib.loads(plist.changed(self.info, bare | {"glyphs": plist.array(texts)}))
+            font = glyphs_loading.loads(
+                plist.changed(self.info, bare | {"glyphs": plist.array(texts)})
+            )
             ufos = glyphsLib.to_ufos(
                 font, ufo_module=ufoLib2, minimal=True, propagate_anchors=False
             )
@@ -227,7 +233,7 @@ class GlyphsFile(_GlyphsSource):
             self._save(dict.fromkeys(names, "") | self.in_order)
 
     def _save(self, order: dict[str, str]) -> None:
-        text = f"{self.around[0]}glyphs = {plist.array(list(order.values()))}{self.around[1]}"
+        text = f"{self.around[0]}glyphs = {self.format.array(list(order.values()))}{self.around[1]}"
         mark = "\ufeff" * self.data.startswith("\ufeff".encode())
         data = (mark + _like(text, self.data)).encode()
         self.place.replace(self.data, data)
@@ -300,7 +306,7 @@ class GlyphsPackage(_GlyphsSource):
 
     def _stage_order(self, order: list[str], staging: Path) -> Path:
         spelled = {plist.load(each, False): each for each in plist.items(_decode(self.listing))}
-        text = plist.array([spelled.get(name) or plist.dump(name) for name in order])
+        text = self.format.array([spelled.get(name) or plist.dump(name) for name in order])
         data = _like(text + "\n" * self.listing.endswith(b"\n"), self.listing).encode()
         return stage(staging / "order.plist", data, self.place.path / "order.plist")
 

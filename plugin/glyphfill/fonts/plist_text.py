@@ -39,8 +39,8 @@ def entries(text: str) -> dict[str, str]:
     return {key.strip(): value.strip() for key, value in pairs}
 
 
-def array(texts: list[str]) -> str:
-    return "(\n" + ",\n".join(texts) + "\n)" if texts else "(\n)"
+def array(texts: list[str], last_comma: bool = False) -> str:
+    return "(\n" + ",\n".join(texts) + "," * last_comma + "\n)" if texts else "(\n)"
 
 
 def changed(text: str, changes: dict[str, str | None]) -> str:

@@ -64,7 +64,7 @@ class Host:
         return heard
 
     def with_vanilla(self):
-        def window(*_):
+        def window(*_, minSize):
             closers = []
             return SimpleNamespace(
                 bind=lambda _, call: closers.append(call),
@@ -76,10 +76,10 @@ class Host:
             self.press = lambda: callback(None)
             return SimpleNamespace(setTitle=lambda _: None)
 
-        def box(*_):
+        def box(*_, readOnly):
             return SimpleNamespace(set=self.said.append)
 
-        module("vanilla", FloatingWindow=window, TextBox=box, Button=button).__spec__ = True
+        module("vanilla", FloatingWindow=window, TextEditor=box, Button=button).__spec__ = True
 
     def cancel(self):
         self.menu("Cancel filling")

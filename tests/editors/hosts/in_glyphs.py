@@ -2,6 +2,7 @@
 
 import copy
 import sys
+from functools import partial
 from types import SimpleNamespace
 
 import glyphsLib
@@ -10,11 +11,7 @@ from glyphsLib import classes
 
 
 def correct(host):
-    append, new_glyph, new_path = (
-        classes.FontGlyphsProxy.append,
-        classes.GSGlyph.__init__,
-        classes.GSPath.__init__,
-    )
+    append, new_path = classes.FontGlyphsProxy.append, classes.GSPath.__init__
 
     def add(glyphs, glyph):
         if glyph.name in glyphs:
@@ -37,7 +34,6 @@ def correct(host):
     host.frozen = 0
     classes.FontGlyphsProxy.append = add
     classes.GSPath.__init__ = open_path
-    classes.GSGlyph.__init__ = lambda glyph, name=None, autoName=True: new_glyph(glyph, name)
     classes.GSGlyph.beginUndo = begin
     classes.GSGlyph.endUndo = lambda glyph: host.undos.update({glyph.name: host.prepared})
     classes.GSFont.disableUpdateInterface = freeze(1)
@@ -63,8 +59,9 @@ class Glyphs(Host):
             Glyphs=self.app,
             AskString=lambda message, value=None, title="": self.ask(message),
             Message=lambda message, title="": self.alerts.append(message),
+            # As in Glyphs 4, they take no arguments.
             **{
-                n: getattr(classes, n)
+                n: partial(lambda kind: kind(), getattr(classes, n))
                 for n in ("GSGlyph", "GSLayer", "GSPath", "GSNode", "GSAnchor")
             },
         )

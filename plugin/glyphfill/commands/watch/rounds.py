@@ -35,7 +35,7 @@ class Rounds:
 
     def forever(self) -> None:
         while True:
-            self.saves.stirred.wait(self.run())
+            self.saves.wait(self.run())
 
     def run(self) -> float | None:
         """Do all that is due. Returns how soon to come back if nothing is saved."""
