@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
+from fontTools.ttLib import TTFont
 from ufoLib2 import Font
 from ufoLib2.objects import Glyph
 
@@ -129,13 +130,15 @@ class _FromCompiled(Export):
         with explained(
             self.place.goal, f"{_NOT_DRAWN} Check the font, or choose a .ufo as output."
         ):
-            self._grafted(glyphs, ".ttf")  # unpacked, as packing is slow and does not fail
+            # Measuring every glyph and packing a web font are slow, and are not what fails.
+            (font := self._grafted(glyphs)).recalcBBoxes = False
+            saved(font, ".ttf")
 
-    def _grafted(self, glyphs: Mapping[str, Glyph], packing: str) -> bytes:
+    def _grafted(self, glyphs: Mapping[str, Glyph]) -> TTFont:
         font = self.store.reopened()
         cff = self.suffix == ".otf" or (self.suffix == ".woff2" and "glyf" not in font)
         graft(font, glyphs, set(self.store.placeholders()), cff)
-        return saved(font, packing)
+        return font
 
     def has_glyphs(self) -> bool:
         return bool(self.store.filled)
@@ -155,7 +158,7 @@ class _FromCompiled(Export):
 
     def _make(self, kept: Path) -> None:
         if self.suffix != ".ufo":
-            self._write(self.place.goal, self._grafted(self.store.filled, self.suffix))
+            self._write(self.place.goal, saved(self._grafted(self.store.filled), self.suffix))
             self.report.leave_out(self.store.placeholders())
             return
         staged = kept / "Whole font.ufo"
