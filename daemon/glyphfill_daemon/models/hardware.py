@@ -47,7 +47,7 @@ def _tried(name: str) -> DeviceChoice:
         if (F.conv2d(ones, ones) @ ones[..., :1, :1]).sum().item() != 64:
             raise RuntimeError("it computes wrongly")
     except Exception as error:  # each backend has kinds of its own
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        cause = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
         notice = (
             f"The device {name} does not work ({cause}), so the CPU is used. "
             "Set GLYPHFILL_DEVICE=cpu to choose that without this message."

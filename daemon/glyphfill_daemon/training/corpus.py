@@ -14,6 +14,7 @@ from pathlib import Path
 from fontTools.ttLib import TTFont
 
 from glyphfill.contract.errors import GlyphfillError
+from glyphfill.contract.renaming import rename
 
 LIST = Path(__file__).with_name("corpus.tsv")
 SLICES = ".slices"  # a folder so named holds one face, cut into many files
@@ -100,7 +101,7 @@ def install(entry: Entry, root: Path, folder: Path) -> None:
     else:
         _save_plain(files[0], int(entry.face_index), staged)
     place.parent.mkdir(exist_ok=True)
-    staged.replace(place)
+    rename(staged, place)
 
 
 def _save_plain(source: Path, index: int, target: Path) -> None:

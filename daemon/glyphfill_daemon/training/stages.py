@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from glyphfill.contract.errors import InputError
+from glyphfill.contract.renaming import rename
 from glyphfill_daemon.training.examples.batches import Examples
 from glyphfill_daemon.training.examples.episodes import MakeEpisode, fill_examples
 from glyphfill_daemon.training.examples.faults import fault_examples
@@ -59,4 +60,4 @@ def start(run: Path, model: Path) -> None:
         if not (run / name).exists():
             staged = run / f".{name}"
             shutil.copytree(model, staged, dirs_exist_ok=True)
-            staged.rename(run / name)
+            rename(staged, run / name)

@@ -10,6 +10,7 @@ from fontTools.misc import plistlib
 from fontTools.ufoLib import UFOReader
 from ufoLib2.objects import Glyph
 
+from glyphfill.contract.renaming import rename
 from glyphfill.editors.adapter import image_hash
 from glyphfill.fonts.location import FontLocation, reading, stage
 from glyphfill.fonts.open_font import OpenFont
@@ -79,7 +80,7 @@ class OnDisk:
         with self.place.staging() as staging:
             (file := self._file(name)).parent.mkdir(exist_ok=True)
             if not file.exists():
-                stage(staging / name, data, self.place.path / "metainfo.plist").rename(file)
+                rename(stage(staging / name, data, self.place.path / "metainfo.plist"), file)
 
     def drop_image(self, name: str) -> None:
         self._file(name).unlink()

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from glyphfill.contract.charsets import Region, Script
 from glyphfill.contract.options import Outlines
+from glyphfill.contract.renaming import rename
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.components import components
 from glyphfill_daemon.compose.settle import settle
@@ -60,7 +61,7 @@ def write_episode(make: MakeEpisode, lineage: Lineage, turn: int, size: int, pat
     staged = path.with_suffix(".part")
     with staged.open("wb") as file:
         np.savez_compressed(file, allow_pickle=False, **arrays)
-    staged.replace(path)
+    rename(staged, path)
 
 
 def _glyphs(face: Face, script: Script, chance: Random) -> tuple[dict[str, Outline], Region]:

@@ -15,6 +15,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from glyphfill.contract.errors import InputError
+from glyphfill.contract.renaming import rename
 from glyphfill_daemon.models.hardware import place
 from glyphfill_daemon.models.hfh import FORMAT
 from glyphfill_daemon.training.presets import Preset
@@ -120,7 +121,7 @@ class Trainer(ABC, Generic[E]):
         staged = self.checkpoint.with_suffix(".part")
         tensors = {name: value.contiguous() for name, value in tensors.items()}
         save_file(tensors, staged, {"about": json.dumps(about)})
-        staged.replace(self.checkpoint)
+        rename(staged, self.checkpoint)
 
     def _resume(self) -> None:
         with safe_open(self.checkpoint, "pt") as file:
