@@ -18,10 +18,16 @@ from ufoLib2 import Font
 
 from glyphfill import FontError
 from glyphfill import fill as fill_open_font
+from glyphfill.colour.colours import Colours
+from glyphfill.contract import home
 from glyphfill.editors.adapter import MAPPING, PALETTES
+from glyphfill.fonts.opening import Source
 from glyphfill.state.provenance import KEY
+from glyphfill_daemon.service.learn.colour import learn_colour
+from glyphfill_daemon.service.learn.styles import LearnedStyles
 from tests.conftest import HAN, chars, files, fill, glyphfill, refusal
 from tests.helpers.editor import ACCEPT, FILL, REMOVE, Editor
+from tests.helpers.learning import learned, received
 from tests.helpers.shapes import overlap
 
 STACK = [["shadow", 0], ["rim", 1], ["public.default", 2]]
@@ -134,7 +140,7 @@ def assert_painted(ufo, name):
 def test_pictures_are_learned_and_painted(own_home, ufo, pictures):
     fill(ufo, "--chars", "清", "--colour", "--pictures", pictures)
     assert_painted(ufo, "uni6E05")
-    done = glyphfill("learn", ufo, "--pictures", pictures, "--minutes", 0.2)
+    done = glyphfill("learn", ufo, "--pictures", pictures, "--minutes", 0.01)
     assert "the error in colour" in done.stdout, done.stderr
     shutil.rmtree(pictures)
     fill(ufo, "--chars", "桐洞", "--colour")
@@ -150,6 +156,19 @@ def test_pictures_are_learned_and_painted(own_home, ufo, pictures):
         retouched.name,
         font["uni6850"].image.fileName,
     }
+
+
+def test_learning_an_effect_paints_it_better(own_home, ufo, tmp_path):
+    (folder := tmp_path / "snow").mkdir()
+    for glyph in list(Font.open(ufo))[:8]:
+        shape = ink(glyph)
+        cap = shape - np.min([np.roll(shape, step, 0) for step in range(4)], 0)
+        snow = np.dstack([0.6 + 0 * cap, cap, cap, shape])
+        Image.fromarray((255 * snow).astype(np.uint8)).save(folder / f"{glyph.name}.png")
+    job = received(ufo, Colours.of(Source(ufo), folder))
+    found = learned(learn_colour(job, 600, LearnedStyles(home.styles())), epochs=5)
+    assert found.kept
+    assert found.error_after < 0.9 * found.error_before
 
 
 def drawings(ufo):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import cv2
 import pytest
@@ -11,30 +12,43 @@ from ufoLib2 import Font
 
 from demo.cutting import cut
 from glyphfill.contract import home
-from glyphfill.jobs.job import references_of
 from glyphfill.state.provenance import KEY
-from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.models.sampler import Sampler
 from glyphfill_daemon.pipeline.model_set import models_in
-from glyphfill_daemon.service.intake import receive
+from glyphfill_daemon.service.fill_service import FillService
 from glyphfill_daemon.service.learn.styles import LearnedStyles
+from glyphfill_daemon.training import adapting
 from tests.conftest import HAN, files, fill, glyphfill, refusal
 from tests.helpers.commands import run, start
-from tests.helpers.fonts import surveyed
+from tests.helpers.learning import learned, raise_waist, received
 
 
-def as_received(path):
-    parts = [pb.FillRequest(reference=each) for each in references_of(surveyed(path).font)]
-    return list(receive(iter([pb.FillRequest(job=pb.Job()), *parts])).references.values())
+def test_learning_a_habit_brings_new_glyphs_nearer_to_it(own_home, serif, tmp_path):
+    raise_waist(cut(serif, HAN)).save(path := tmp_path / "High.ufo")
+    before, found = files(path), run("learn", path)  # so few glyphs take a set number of steps
+    assert (found["held_aside"], found["kept"], files(path)) == (6, True, before)
+    assert 0.1 < found["error_after"] < 0.95 * found["error_before"] < 0.35
+    assert fill(path, "--chars", "清")["learned"]
 
 
-def test_a_result_is_kept_and_used_only_if_it_is_better(own_home, ufo):
-    before, found = files(ufo), run("learn", ufo, "--minutes", 0.3)
-    assert (found["held_aside"], files(ufo)) == (6, before)
-    assert found["steps"] > 0
-    assert 0.1 < found["error_before"] < 0.3
-    assert found["error_after"] < found["error_before"] or not found["kept"]
-    assert fill(ufo, "--chars", "清")["learned"] == found["kept"]
+def test_ccfont_learns_the_habit_for_itself_alone(own_home, serif, tmp_path):
+    raise_waist(cut(serif, HAN)).save(path := tmp_path / "High.ufo")
+    service = FillService()
+    found = learned(service.learn(received(path, seconds=600, engine="ccfont")), epochs=12)
+    assert found.kept
+    assert found.error_after < 0.97 * found.error_before
+    for engine in ("ccfont", "hfh"):
+        *events, _ = service.fill(received(path, code_points=[ord("清")], engine=engine))
+        assert events[0].started.learned == (engine == "ccfont")
+        assert any(event.glyph.drawings for event in events)
+
+
+def test_a_result_that_is_worse_is_not_kept(own_home, ufo, monkeypatch):
+    monkeypatch.setattr(adapting, "_RECIPE", replace(adapting._RECIPE, rate=0.3))
+    found = learned(FillService().learn(received(ufo, seconds=600)), epochs=1)
+    assert found.error_after > found.error_before
+    assert not found.kept
+    assert not list(home.styles().iterdir())
 
 
 def test_a_learned_style_follows_its_font_and_no_other(own_home, ufo, serif, tmp_path):
@@ -42,7 +56,7 @@ def test_a_learned_style_follows_its_font_and_no_other(own_home, ufo, serif, tmp
     model.leave.bias.data += 0.01
     styles = LearnedStyles(home.styles())
     for _ in range(2):
-        styles.keep(as_received(ufo), model.half())
+        styles.keep(received(ufo).references.values(), model.half())
     (folder,) = home.styles().iterdir()
     assert json.loads((folder / "style.json").read_bytes())["probes"]["江"] == "d99e905e674c"
 
@@ -52,8 +66,8 @@ def test_a_learned_style_follows_its_font_and_no_other(own_home, ufo, serif, tmp
         font.addGlyph(glyph)
     font.save()
     assert "has learned this font" in glyphfill("fill", moved, "--chars", "清").stdout
-    learned = models_in(folder).version()
-    assert Font.open(moved)["uni6E05"].lib[KEY]["model"] == learned
+    version = models_in(folder).version()
+    assert Font.open(moved)["uni6E05"].lib[KEY]["model"] == version
 
     watch = start("watch", moved, "--chars", "洞")
     assert "Filled 1" in watch.stdout.readline()

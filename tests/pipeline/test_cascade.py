@@ -108,5 +108,9 @@ def test_resolution_and_steps_are_options(ufo, tmp_path):
         assert not report["filled"][0]["doubtful"]
         made = outlines(Font.open(copy))
         glyphs.append(np.array([made[char].moved(content.TO_CANVAS).render() for char in "桐果夫"]))
-    assert all(0.9 < overlap(glyphs[0], each) < 1 for each in glyphs[1:])
+    for each in glyphs[1:]:
+        assert all(
+            overlap(usual, glyph) > 0.9 for usual, glyph in zip(glyphs[0], each, strict=True)
+        )
+        assert overlap(glyphs[0], each) < 1
     assert "64, 256 or 1024" in refusal("fill", ufo, "--resolution", 512)

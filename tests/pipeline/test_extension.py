@@ -115,7 +115,7 @@ def test_a_named_content_font_supplies_rare_characters(serif, ufo, tmp_path):
     assert "Cannot open the content font" in refusal("fill", ufo, "--content-font", tmp_path)
 
 
-def test_ccfont_fills_and_learns(own_home, serif, tmp_path):
+def test_ccfont_fills(serif, tmp_path):
     cut(serif, HAN + charset("gb2312")[:20]).save(path := tmp_path / "Font.ufo")
     before = files(path)
     assert "hfh, ccfont" in refusal("fill", path, "--chars", "清", "--engine", "gan")
@@ -125,8 +125,3 @@ def test_ccfont_fills_and_learns(own_home, serif, tmp_path):
     assert Font.open(path)["uni6E05"].lib[KEY]["model"].startswith("ccfont-")
     cut(serif, "清桐").save(true := tmp_path / "True.ufo")
     assert overlap(*(line(compiled(each), "清桐") for each in (path, true))) > 0.45
-    done = glyphfill("learn", path, "--engine", "ccfont", "--minutes", 0.2)
-    assert "held aside" in done.stdout, done.stderr
-    kept = "will use it" in done.stdout
-    assert fill(path, "--chars", "洞", "--engine", "ccfont")["learned"] == kept
-    assert not fill(path, "--chars", "好")["learned"]

@@ -39,7 +39,7 @@ def test_batches_stay_in_order_and_outlive_a_helper(tmp_path):
     assert len({pid for pid, _ in done}) > 1
 
 
-def test_a_kit_draws_the_same_once_it_is_sent(pristine):
+def test_a_prepared_font_draws_the_same_once_it_is_sent(pristine):
     prepared = prepare(Font.open(pristine))
     sent = pickle.loads(pickle.dumps(prepared))
     assert engine.draw(sent, "清桐", DrawOptions()) == engine.draw(prepared, "清桐", DrawOptions())

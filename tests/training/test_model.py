@@ -16,6 +16,7 @@ import torch
 import ufo2ft
 
 from demo.cutting import cut
+from glyphfill.cli.train import train
 from glyphfill.contract import home
 from glyphfill.contract.charsets import Script, charset, is_square
 from glyphfill.contract.errors import GlyphfillError
@@ -79,11 +80,18 @@ def test_a_trained_model_learns_and_fills(run, examples, own_home, monkeypatch, 
     assert models_in(run / "model").version() in (ufo / "glyphs/uni6E_05.glif").read_text()
 
 
-def test_every_stage_trains_and_a_student_goes_with_its_teacher(fonts, run, tmp_path):
-    options = "train", fonts, "--output", tmp_path, "--preset", "tiny", "--steps"
-    assert "stage before it" in refusal(*options, 2, "--stage", "student")
-    done = glyphfill(*options, 2, "--stage", "all", "--start-from", run / "model")
-    assert done.returncode == 0, done.stderr
+@pytest.fixture(scope="module")
+def staged(fonts, run, tmp_path_factory):
+    """A run of every stage."""
+    shutil.copytree(run / "episodes", (folder := tmp_path_factory.mktemp("staged")) / "episodes")
+    train(fonts, folder, "tiny", stage="all", start_from=run / "model", steps=2)
+    return folder
+
+
+def test_every_stage_trains_and_a_student_goes_with_its_teacher(fonts, run, staged, tmp_path):
+    with pytest.raises(GlyphfillError, match="stage before it"):
+        train(fonts, tmp_path, "tiny", stage="student")
+    shutil.copytree(staged, tmp_path, dirs_exist_ok=True)
     models, start = models_in(tmp_path / "model"), Sampler(run / "model", CPU).model
     assert models.cascade.model.config.widths == [8, 16, 32]
     assert torch.allclose(models.sampler.model.enter.weight, start.enter.weight, atol=0.02)
@@ -91,14 +99,13 @@ def test_every_stage_trains_and_a_student_goes_with_its_teacher(fonts, run, tmp_
         teacher, student = each.model, each.student
         assert torch.equal(student.style_encoder[0].weight, teacher.style_encoder[0].weight)
         assert not torch.equal(student.leave.weight, teacher.leave.weight)
-    assert glyphfill(*options, 4).returncode == 0
+    train(fonts, tmp_path, "tiny", steps=4)
     assert Sampler(tmp_path / "model", CPU).student is None
 
 
-def test_ccfont_trains_and_serves_beside_the_shipped_base(fonts, tmp_path):
-    options = "--output", tmp_path, "--preset", "tiny", "--engine", "ccfont", "--steps", 3
-    done = glyphfill("train", fonts, *options)
-    assert done.returncode == 0, done.stderr
+def test_ccfont_trains_and_serves_beside_the_shipped_base(fonts, staged, tmp_path):
+    shutil.copytree(staged / "large-episodes", tmp_path / "large-episodes")
+    train(fonts, tmp_path, "tiny", "ccfont", steps=3)
     models, shipped = models_in(tmp_path / "model"), models_in(home.model_folder())
     assert models.composer.model.config.widths == [8, 16, 32]
     assert models.version() == shipped.version()
@@ -131,12 +138,11 @@ def test_a_batch_shrinks_until_it_fits():
     assert in_memory(work, 11).tolist() == list(range(11))
 
 
-def test_the_stroke_check_trains_on_truetype_faces(serif, tmp_path):
+def test_the_stroke_check_trains_on_truetype_faces(serif, tmp_path, monkeypatch):
     (fonts := tmp_path / "fonts").mkdir()
     ufo2ft.compileTTF(cut(serif, charset("gb2312")[:140])).save(fonts / "Song.ttf")
-    options = "--output", tmp_path, "--preset", "check", "--turns", 1, "--steps", 3
-    done = glyphfill("train", fonts, *options)
-    assert done.returncode == 0, done.stderr
+    monkeypatch.setitem(PRESETS, "check", replace(PRESETS["check"], episode_size=60))
+    train(fonts, tmp_path, "check", turns=1, steps=3)
     with np.load(next(tmp_path.glob("episodes/*.npz"))) as episode:
         assert set(episode["faults"]) == {SOUND, *Fault}
     assert Reader(CPU, tmp_path / "model").model.config.widths == [24, 56]
@@ -164,10 +170,10 @@ def test_two_launched_processes_resume_and_match_one(fonts, examples, tmp_path):
             "--main_process_ip=127.0.0.1",
             f"--main_process_port={port}",
         ]
-        train = ["-m", "glyphfill", "train", fonts, "--preset=tiny", f"--steps={steps}"]
+        command = ["-m", "glyphfill", "train", fonts, "--preset=tiny", f"--steps={steps}"]
         machines = [
             subprocess.Popen(
-                [*launcher, f"--machine_rank={rank}", *train, "--output", tmp_path / "two"],
+                [*launcher, f"--machine_rank={rank}", *command, "--output", tmp_path / "two"],
                 env=os.environ | {"RANK": rank, "WORLD_SIZE": "2", "GLOO_SOCKET_IFNAME": LOOPBACK},
                 stderr=subprocess.PIPE,
                 text=True,
@@ -178,14 +184,15 @@ def test_two_launched_processes_resume_and_match_one(fonts, examples, tmp_path):
         assert [each.returncode for each in machines] == [0, 0], logs
         return logs
 
-    launch(3)
-    assert all("Resuming at step 3" in log for log in launch(6))
-    (tmp_path / "one").mkdir()
-    for steps in (3, 6):
-        Trainer(replace(PRESETS["tiny"], steps=steps), tmp_path / "one").train(
-            examples, 99, math.inf
-        )
-    start = Trainer(PRESETS["tiny"], None).model
+    one, two = tmp_path / "one", tmp_path / "two"
+    one.mkdir()
+    begun = Trainer(replace(PRESETS["tiny"], steps=1), one)
+    begun.train(examples, 99, math.inf)
+    shutil.copytree(one, two)
+    assert all("Resuming at step 1" in log for log in launch(7))
+    assert Trainer(PRESETS["tiny"], two).step == 7
+    Trainer(replace(PRESETS["tiny"], steps=7), one).train(examples, 99, math.inf)
+    start = begun.model
     moved = [
         torch.cat(
             [(a - b).flatten() for a, b in zip(model.parameters(), start.parameters(), strict=True)]
@@ -238,11 +245,8 @@ def test_a_gpu_draws_what_the_cpu_does(examples):
 
 def test_the_model_takes_any_image_size():
     sampler, empty = Sampler(home.model_folder(), CPU), np.zeros((6, 64, 64))
-    assert sampler.lay_out(np.zeros((1, 3, 96, 128)), sampler.encode(empty)[None]).shape == (
-        1,
-        96,
-        128,
-    )
+    made = sampler.lay_out(np.zeros((1, 3, 96, 128)), sampler.encode(empty)[None])
+    assert made.shape == (1, 96, 128)
 
 
 def test_benchmark_targets_are_never_trained_on(fonts):
@@ -253,6 +257,15 @@ def test_benchmark_targets_are_never_trained_on(fonts):
     assert (
         set(Face(fonts / "Song.otf").chars(Script.HAN)) == set(charset("gb2312")[:140]) - HELD_OUT
     )
+
+
+def test_the_shipped_presets_have_the_sizes_of_the_shipped_models():
+    models, preset = models_in(home.model_folder()), PRESETS["shipped"]
+    assert tuple(models.sampler.model.config.widths) == preset.widths
+    assert tuple(models.composer.model.config.widths) == CCFONT_PRESETS["shipped"].widths
+    stage = preset.for_stage("enlarger", None, None)
+    assert (stage.steps, stage.batch, stage.turns) == (5000, 16, 1)
+    assert preset.for_stage("enlarger", 7, 2) == replace(stage, steps=7, turns=2)
 
 
 def test_a_folder_without_fonts(tmp_path):
