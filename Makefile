@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: test demo lint install-test bench protos
+.PHONY: test demo format lint install-test bench protos
 .SILENT:
 
 test: .venv/ready
@@ -9,6 +9,10 @@ test: .venv/ready
 
 demo: .venv/ready
 	$(BIN)/python -m demo.demo build/demo
+
+format: .venv/ready
+	$(BIN)/ruff check --quiet --fix --exit-zero .
+	$(BIN)/ruff format --quiet .
 
 lint: .venv/ready
 	$(BIN)/ruff check --quiet .

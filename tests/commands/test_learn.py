@@ -24,7 +24,7 @@ from tests.helpers.learning import learned, raise_waist, received
 
 
 def test_learning_a_habit_brings_new_glyphs_nearer_to_it(own_home, serif, tmp_path):
-    raise_waist(cut(serif, HAN)).save(path := tmp_path / "High.ufo")
+    raise_waist(cut(serif, HAN + "狼猫狗洞好")).save(path := tmp_path / "High.ufo")
     before, found = files(path), run("learn", path)  # so few glyphs take a set number of steps
     assert (found["held_aside"], found["kept"], files(path)) == (6, True, before)
     assert 0.1 < found["error_after"] < 0.95 * found["error_before"] < 0.35
@@ -32,9 +32,9 @@ def test_learning_a_habit_brings_new_glyphs_nearer_to_it(own_home, serif, tmp_pa
 
 
 def test_ccfont_learns_the_habit_for_itself_alone(own_home, serif, tmp_path):
-    raise_waist(cut(serif, HAN)).save(path := tmp_path / "High.ufo")
+    raise_waist(cut(serif, HAN + "狼猫狗洞好")).save(path := tmp_path / "High.ufo")
     service = FillService()
-    found = learned(service.learn(received(path, seconds=600, engine="ccfont")), epochs=12)
+    found = learned(service.learn(received(path, seconds=600, engine="ccfont")), epochs=10)
     assert found.kept
     assert found.error_after < 0.97 * found.error_before
     for engine in ("ccfont", "hfh"):
