@@ -45,10 +45,11 @@ def main(folder: Path) -> None:
 
     with sync_playwright() as playwright:
         tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        for name, height_px in (("proof", 620), ("page", 220)):
+        for name, height_px in (("proof", 420), ("page", 220)):
             tab.set_viewport_size({"width": 1000, "height": height_px})
             tab.goto((folder / f"{name}.html").resolve().as_uri())
             tab.evaluate("document.fonts.ready.then(() => 0)")
+            tab.evaluate("scrollTo(0, document.body.scrollHeight)")
             tab.screenshot(path=folder / f"tutorial-{name}.png")
 
 
