@@ -2,14 +2,16 @@
 
     python -m demo.tutorial build/tutorial
 
-It needs Chromium.
+It needs Chromium, on Linux.
 """
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
+from importlib.resources import files
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -43,9 +45,16 @@ def main(folder: Path) -> None:
     glyphfill("proof Font.ufo --output proof.html")
     glyphfill("build Font.ufo --output Font.woff2")
 
+    # The proof's captions need a CJK font, which this machine may not have installed.
+    (settings := folder.resolve() / "fonts.conf").write_text(
+        "<fontconfig><include>/etc/fonts/fonts.conf</include>"
+        f"<dir>{files('manimgx_fonts_cjk')}</dir></fontconfig>"
+    )
     with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        for name, height_px in (("proof", 420), ("page", 220)):
+        env = os.environ | {"FONTCONFIG_FILE": str(settings)}
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), env=env)
+        tab = browser.new_page()
+        for name, height_px in (("proof", 455), ("page", 220)):
             tab.set_viewport_size({"width": 1000, "height": height_px})
             tab.goto((folder / f"{name}.html").resolve().as_uri())
             tab.evaluate("document.fonts.ready.then(() => 0)")
