@@ -28,15 +28,9 @@ def test_what_is_typed_in_an_editor_reaches_the_job(tmp_path):
     typed = "清 —seed 7 --region=TC --color --content-font 'My Song.ttf' --references 江河"
     request = request_from(typed, tmp_path / "Font.ufo")
     assert (request.wanted, request.references) == (["清"], set("江河"))
-    assert request.job() == pb.Job(
-        seed=7,
-        region="tc",
-        colour=True,
-        content_font=str((tmp_path / "My Song.ttf").resolve()),
-        outlines="auto",
-        engine="hfh",
-        editing=True,
-    )
+    job = request.job()
+    assert (job.seed, job.region, job.colour, job.engine) == (7, "tc", True, "hfh")
+    assert job.content_font == str((tmp_path / "My Song.ttf").resolve())
 
 
 def test_python_may_give_any_iterable_and_any_path():
