@@ -40,10 +40,10 @@ def filled(master_copy, tmp_path):
 def test_accept_leaves_the_doubtful_until_they_are_named(filled):
     before = Font.open(filled, lazy=False)
     report = run("accept", filled)
-    assert (set(report["changed"]), chars(report["skipped"])) == (set("清桐好"), "洞")
+    assert (set(report["changed"]), chars(report["skipped"])) == (set("清桐好叮"), "洞")
     font = Font.open(filled)
     assert all(font[glyph.name].contours == glyph.contours for glyph in before)
-    assert (font["uni6850"].lib, font["uni53EE"]) == ({}, before["uni53EE"])
+    assert font["uni6850"].lib == font["uni53EE"].lib == {}
     assert state_of(font["uni6D1E"]) is State.GENERATED
     assert run("accept", filled, "--chars", "洞")["changed"] == ["洞"]
     assert run("remove", filled)["changed"] == []
@@ -51,7 +51,7 @@ def test_accept_leaves_the_doubtful_until_they_are_named(filled):
 
 def test_remove_restores_placeholders_and_keeps_what_the_designer_added(filled, master_copy):
     font = Font.open(filled)
-    font["uni597D"].appendAnchor({"name": "mine", "x": 1, "y": 2})
+    font["uni597D"].note = "mine"
     font.newGlyph("circled").components.append(Component("uni6D1E"))
     font.save()
     before = files(filled)
@@ -59,7 +59,7 @@ def test_remove_restores_placeholders_and_keeps_what_the_designer_added(filled, 
     assert (set(report["changed"]), chars(report["skipped"])) == (set("清桐好"), "洞")
     font = Font.open(filled)
     assert font["<b>qing&"] == master_copy[1]
-    assert ("uni6850" in font, len(font["uni597D"]), len(font["uni597D"].anchors)) == (False, 0, 1)
+    assert ("uni6850" in font, len(font["uni597D"]), font["uni597D"].note) == (False, 0, "mine")
     assert len(list(filled.glob("glyphs/*.glif"))) == len(font)
     assert sum(data != files(filled).get(file) for file, data in before.items()) == 4
     assert chars(run("remove", filled, "--chars", "叮江一")["skipped"]) == "叮江一"

@@ -71,7 +71,8 @@ def test_a_correction_spreads_to_its_component_and_no_further(ufo, corrected):
         before = files(ufo)
         assert next_round() == only(redrawn=followers)
         assert all(dot_sizes(ufo, char)[char] > 1.3 * sizes[char] for char in followers)
-        assert sum(data != before[file] for file, data in files(ufo).items()) == len(followers)
+        changed = [file.suffix for file, data in files(ufo).items() if data != before.get(file)]
+        assert sorted(changed) == [".glif"] * len(followers) + [".json"]
 
         # Had it reacted to its own writes, that would be the next round.
         with editing(ufo) as font:
@@ -181,19 +182,6 @@ def test_a_correction_in_one_master_spreads(tmp_path):
         glyphfill("accept", family, "--chars", "清")
         assert next_round() == only(redrawn="洞")
     assert compiled(family)["gvar"].variations[name("洞")]
-
-
-def test_the_stored_notes_open(ufo):
-    ledger = Ledger(ufo)
-    ledger.file.write_text(
-        '{"format": 1, "inked": "清", "batches": ["清"], "deleted": "桐", "seen": {"江": ["0a"]},'
-        ' "corrections": [{"char": "江", "master": 0, "coordinates": [1.0, 2.0]}]}',
-        "utf-8",
-    )
-    notes = ledger.read()
-    assert (notes.deleted, notes.corrections[0].coordinates) == ("桐", [1, 2])
-    ledger.file.write_text('{"format": 2}')
-    assert "a later release" in glyphfill("fill", ufo, "--chars", "清").stderr
 
 
 @given(st.sets(st.integers(0, 400), max_size=6), st.sets(st.integers(0, 400), max_size=6))

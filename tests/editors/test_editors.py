@@ -12,6 +12,7 @@ from fontTools.designspaceLib import DesignSpaceDocument
 from ufoLib2 import Font
 
 from glyphfill import editors
+from glyphfill.state.ledger import Ledger
 from tests.conftest import files, fill, glyphfill, refusal
 from tests.helpers.editor import (
     ACCEPT,
@@ -23,6 +24,7 @@ from tests.helpers.editor import (
     Editor,
 )
 from tests.helpers.fonts import WEIGHTS, write
+from tests.helpers.stores import changing, fill_made_up, notes_of
 
 
 def has_fontforge():
@@ -256,3 +258,20 @@ def test_the_robofont_extension_has_what_robofont_demands(tmp_path):
         "shortKey",
     }
     assert "Choose from robofont" in refusal("install", "fontlab")
+
+
+def test_remove_spares_what_features_name_and_the_font_keeps_the_deletion(editor, ufo):
+    fill_made_up(ufo, "好叮")
+    with changing(ufo) as font:
+        font["uni53EE"].note = None  # so that only its lib has the record
+        font.features.text = "feature ss01 { sub uni597D by uni6C5F; } ss01;"
+    editor.load(ufo)
+    editor.do(REMOVE, "Removed 2", selected="好叮")
+    assert (editor.glyph("好")["contours"], editor.glyph("叮")) == ([], None)
+    if editor.host == "fontforge":
+        editor.export(ufo)
+    else:
+        editor.save()
+    saved = ufo.with_suffix(".glyphs") if editor.host == "glyphs" else ufo
+    Ledger(saved).file.unlink()
+    assert sorted(notes_of(saved).deleted) == sorted("好叮")

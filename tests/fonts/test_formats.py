@@ -76,7 +76,7 @@ def test_a_glyphs_source_changes_only_in_its_new_glyphs(ufo, expected, suffix, v
     (font,) = as_ufos(path)
     assert font["qing-han"].contours == expected["uni6E05"].contours
     assert (font["uni6850"].unicodes, font["uni6850"].width) == ([0x6850], 1000)
-    assert state_of(font["uni6850"]) is State.GENERATED
+    assert surveyed(path).font.state("桐") is State.GENERATED
     assert len(run("remove", path)["changed"]) == 2
     assert files(folder) == before
 

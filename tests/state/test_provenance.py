@@ -13,7 +13,7 @@ def glyph():
     made = result("清")
     bowl = pb.Contour(coordinates=[9, 9, 50, 9, 90, 40, 90, 90, 9, 90], types=[0, 2, 2, 0, 0])
     made.glyph.drawings[0].contours.append(bowl)
-    return fill_glyph(None, "qing", made)
+    return fill_glyph(None, "qing", made, 1000)
 
 
 def test_the_stored_hash_never_changes(glyph):
@@ -21,7 +21,7 @@ def test_the_stored_hash_never_changes(glyph):
 
 
 def test_a_trip_through_an_editor_is_no_edit(glyph):
-    saved = Glyph("qing", width=1000.0, lib=glyph.lib)
+    saved = Glyph("qing", width=1000.0, unicodes=glyph.unicodes, lib=glyph.lib)
     for contour in reversed(glyph.contours):
         turned = [Point(float(p.x), float(p.y), p.type) for p in [*contour[2:], *contour[:2]]]
         Contour(turned).drawPoints(ReverseContourPointPen(saved.getPointPen()))

@@ -60,7 +60,7 @@ class Commands:
             self._unwatch()
             if opened.paths or (self.opened and self.opened.paths):
                 self.channel.call("choose", opened.paths)
-            self.font = OpenFont(self.channel.call, opened.masters, opened.sparse)
+            self.font = OpenFont(self.channel.call, opened.masters, opened.sparse, opened.in_rules)
             self.family = Family(self.font)
             self.ledger, self.opened = Ledger(opened.home, opened.family), opened
         return opened
@@ -81,7 +81,8 @@ class Commands:
         return summary.of_fill(report, "", time.monotonic() - began, command_line=False)
 
     def _accept(self, request: Request) -> str:
-        accepted = review.accept(self.family, request.wanted or [], Colours.of(self.font))
+        chars = request.wanted or []
+        accepted = review.accept(self.family, self.ledger, chars, Colours.of(self.font))
         return summary.of_review("Accepted", accepted)
 
     def _remove(self, request: Request) -> str:

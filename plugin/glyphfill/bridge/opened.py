@@ -19,6 +19,7 @@ class Opened:
     paths: list[str] = field(default_factory=list)  # of the masters, as the editor spells them
     family: int = 0
     sparse: set[str] = field(default_factory=set)
+    in_rules: set[str] = field(default_factory=set)  # the names in the designspace's rules
 
     @classmethod
     def of(cls, facts: dict[str, Any]) -> "Opened":
@@ -49,4 +50,5 @@ def _in_designspace(ufo: Path, open_fonts: dict[Path, str]) -> Opened | None:
             f"Open {', '.join(closed)} too."
         )
     masters = [Master(each.name, each in space.between) for each in space.ufos]
-    return Opened(masters, path, [open_fonts[each] for each in space.ufos], number, space.sparse())
+    paths = [open_fonts[each] for each in space.ufos]
+    return Opened(masters, path, paths, number, space.sparse(), space.in_rules)

@@ -15,10 +15,11 @@ from glyphfill.jobs.wanted import characters
 def accept(
     font: Font, chars: Chars = None, chars_file: CharsFile = None, as_json: Json = False
 ) -> None:
-    """Make generated glyphs your own: those named, or else all but the doubtful."""
+    """Make generated and edited glyphs your own: those named, or else all but the doubtful."""
     named, source = characters(named_text(chars, chars_file), ()), Source.in_place(font)
     with source.turn(say_waiting):
-        reviews = [review.accept(each, named, Colours.of(source)) for each in source.families]
+        families = zip(source.families, source.ledgers, strict=True)
+        reviews = [review.accept(*each, named, Colours.of(source)) for each in families]
         _print_review("Accepted", reviews, as_json)
 
 

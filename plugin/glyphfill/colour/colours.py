@@ -16,10 +16,8 @@ from glyphfill.contract import limits
 from glyphfill.contract.errors import FontError, InputError
 from glyphfill.contract.options import FillOptions
 from glyphfill.editors.adapter import (
-    COLOUR_LAYER,
     MAPPING,
     PALETTES,
-    RECORD,
     image_hash,
     is_colour_layer,
 )
@@ -89,12 +87,13 @@ class Colours:
         base, known = self.store.glyphs(), self.store.layers()
         usual = _stack(lib.get(MAPPING, ()))
         layers = cache(lambda name: base if known[name] else self.store.glyphs(name))
+        em = self.store.em()
         stacks: dict[str, Stack] = {}
         for char in font.references:
             name = font.slots[char].name
             stack = _stack(base[name].lib.get(MAPPING, usual))
             have = tuple((n, index) for n, index in stack if n in known and name in layers(n))
-            if have and all(state_of(layers(n)[name]) is State.DRAWN for n, _ in have):
+            if have and all(state_of(layers(n)[name], em) is State.DRAWN for n, _ in have):
                 stacks[char] = have
         if not stacks:
             return {}
@@ -114,10 +113,11 @@ class Colours:
         """Before the glyphs themselves, so that none ever lacks its colours."""
         others, mapping = self._other_layers(), self.stack if self.own_stack else ()
         layered = {name: result for name, result in batch.items() if result.glyph.layers}
+        em = self.store.em()
         for number, (layer, _) in enumerate(self.stack if layered else ()):
             if layer in others:
                 self.store.edit(
-                    layer, {n: partial(_fill, n, r, number) for n, r in layered.items()}
+                    layer, {n: partial(_fill, n, r, number, em) for n, r in layered.items()}
                 )
         return {
             name: replace(result, mapping=mapping, image=self._image(result.glyph))
@@ -142,14 +142,18 @@ class Colours:
 
     def follow(self, slots: Iterable[Slot], how: Callable[[Glyph], Glyph | None]) -> None:
         """Adopt or take back the colours of glyphs that have just been."""
-        coloured = [slot for slot in slots if "colour" in slot.record]
+        coloured = [slot for slot in slots if any(e and "colour" in e.record for e in slot.entries)]
         self._change_layers([slot.name for slot in coloured], how)
         if how is take_back:
             self._drop_images(slot.record["colour"].get("image") for slot in coloured)
 
     def _change_layers(self, names: list[str], how: Callable[[Glyph], Glyph | None]) -> None:
+        em = self.store.em()
+
         def edit(glyphs: Glyphs) -> bool:
-            if (glyph := glyphs[0]) is None or not _is_ours(glyph):
+            if (glyph := glyphs[0]) is None or not is_colour_layer(record_of(glyph)):
+                return False
+            if how is take_back and state_of(glyph, em) is not State.GENERATED:
                 return False
             glyphs[0] = how(glyph)
             return True
@@ -174,23 +178,17 @@ def _stack(mapping: Any) -> Stack:
         ) from error
 
 
-def _is_ours(glyph: Glyph) -> bool:
-    return state_of(glyph) is State.GENERATED and is_colour_layer(record_of(glyph))
-
-
 def _image_name(content_hash: str) -> str:
     return f"glyphfill-{content_hash}.png"
 
 
-def _fill(name: str, result: Result, number: int, glyphs: Glyphs) -> bool:
+def _fill(name: str, result: Result, number: int, em: float, glyphs: Glyphs) -> bool:
     layer, old = result.glyph.layers[number], glyphs[0]
-    if not layer.contours or (old is not None and state_of(old) is State.DRAWN):
+    if not layer.contours or (old is not None and state_of(old, em) is State.DRAWN):
         return False
     made = pb.Glyph(
         drawings=[layer], confidence=result.glyph.confidence, doubtful=result.glyph.doubtful
     )
-    glyphs[0] = glyph = fill_glyph(old, name, replace(result, glyph=made, references=[{}]))
-    glyph.lib[RECORD][COLOUR_LAYER] = True
-    if old is None:
-        glyph.unicodes = []
+    in_layer = replace(result, glyph=made, references=[{}], is_colour_layer=True)
+    glyphs[0] = fill_glyph(old, name, in_layer, em)
     return True

@@ -16,6 +16,7 @@ from glyphfill.fonts.location import FontLocation, reading, stage
 from glyphfill.fonts.open_font import OpenFont
 from glyphfill.fonts.store import Edit
 from glyphfill.fonts.ufo import Ufos
+from glyphfill.fonts.ufo_data import UfoFolderData
 from glyphfill.fonts.ufo_reader import DEFAULT_FOLDER, Layer
 
 
@@ -24,6 +25,8 @@ class ColourStore(Protocol):
 
     def lib(self) -> Mapping[str, Any]:
         """At least its keys for colour."""
+
+    def em(self) -> float: ...
 
     def layers(self) -> dict[str, bool]:
         """Their names, each with whether it is the default one. Call it before naming one."""
@@ -51,6 +54,9 @@ class OnDisk:
     def lib(self) -> Mapping[str, Any]:
         with reading(self.place.path), UFOReader(self.place.path, validate=False) as reader:
             return dict(reader.readLib())
+
+    def em(self) -> float:
+        return UfoFolderData([self.place]).ems()[0]
 
     def layers(self) -> dict[str, bool]:
         listing = self.place.path / "layercontents.plist"
@@ -95,6 +101,9 @@ class InEditor:
 
     def lib(self) -> Mapping[str, Any]:
         return dict(self.call("colour_lib"))
+
+    def em(self) -> float:
+        return self.font.font_data.ems()[0]
 
     def layers(self) -> dict[str, bool]:
         return dict(self.call("layers"))

@@ -80,6 +80,11 @@ def script_of(char: str) -> Script | None:
     return Script.HAN if _HAN.match(char) else _SCRIPTS.get(char)
 
 
+def char_of(code: str) -> str | None:
+    """The character with this code point in hex, if there is one."""
+    return chr(int(code, 16)) if re.fullmatch("(10|0?[0-9A-F])?[0-9A-F]{1,4}", code) else None
+
+
 def is_sign(char: str) -> bool:
     """A radical, a stroke, or a rare sign. A radical often shares the glyph of an ideograph."""
     return char in _SIGN_SCRIPTS

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -15,11 +16,20 @@ Snapshots = list[Optional[Snapshot]]  # and in each, with None where it is absen
 
 RECORD = "org.glyphfill.provenance"
 COLOUR_LAYER = "colour_layer"  # a key of the record
+COPY = "copy"  # and another, in the copy that a glyph's note holds
+FONT_RECORD = "org.glyphfill.record"
+# Parts of a font's lib that may name a glyph that it lacks, and still build.
+NAME_NO_GLYPHS = {
+    *("public.glyphOrder", "public.postscriptNames", "public.openTypeCategories"),
+    *("glyphOrder", "DisplayStrings", "com.schriftgestaltung.DisplayStrings", FONT_RECORD),
+}
 PALETTES = "com.github.googlei18n.ufo2ft.colorPalettes"
 MAPPING = "com.github.googlei18n.ufo2ft.colorLayerMapping"
 MARK_COLOUR = "0.4,0.75,1,1"
 DOUBTFUL_COLOUR = "1,0.6,0.2,1"
 _NOTED = re.compile(rf"\n?^\s*{RECORD} ({{.*}})\s*?$", re.MULTILINE)
+_PAGE = re.compile(rf"^\s*{FONT_RECORD} (\S+) (.*)$", re.MULTILINE)
+_GROUPS = 32
 
 
 def blank(**fields: Any) -> Snapshot:
@@ -83,8 +93,52 @@ def join_note(words: str, record: Any) -> str:
     if record is None:
         return words
     # FontForge exports a note without escaping it for XML.
-    spelled = json.dumps(record, separators=(",", ":")).replace("&", "\\u0026")
+    spelled = json.dumps(record, separators=(",", ":"))
+    spelled = spelled.replace("&", "\\u0026").replace("<", "\\u003c")
     return f"{words}\n{RECORD} {spelled}".lstrip("\n")
+
+
+def note_with_copy(note: str | None, record: Any) -> str | None:
+    """FontForge exports a UFO without its glyphs' libs, but with their notes.
+
+    So a note that the designer does not use gets a copy of the record. With no record, it loses it.
+    """
+    words, noted = split_note(note)
+    if record is not None and not words and not is_colour_layer(record):
+        return join_note("", {**record, COPY: True})
+    return (words or None) if noted else note
+
+
+def stored_record(lib: Any, note: str | None) -> Any:
+    """The copy serves if the whole lib was lost, and not if the record was taken out of it."""
+    if RECORD in lib:
+        return lib[RECORD]
+    noted = split_note(note)[1]
+    taken_out = noted and noted.get(COPY) and is_our_colour(lib.get("public.markColor"))
+    return None if taken_out else noted
+
+
+def pages_in_note(note: str | None) -> dict[str, str]:
+    return dict(_PAGE.findall(note or ""))
+
+
+def note_with_pages(note: str | None, pages: dict[str, str]) -> str:
+    lines = [f"{FONT_RECORD} {name} {text}" for name, text in sorted(pages.items())]
+    return "\n".join([note, *lines] if note else lines)
+
+
+def grouped(pages: dict[str, str]) -> dict[str, dict[str, str]]:
+    """For a font that is one file. Each writer adds lines at its own place, so git merges them."""
+    groups: dict[str, dict[str, str]] = {f"g{number:02}": {} for number in range(_GROUPS)}
+    for name, text in pages.items():
+        writer = name.partition("-")[2][:2]
+        groups[f"g{zlib.crc32(writer.encode()) % _GROUPS:02}"][name] = text
+    return groups
+
+
+def ungrouped(groups: Any) -> dict[str, str]:
+    sound = [g for g in groups.values() if isinstance(g, dict)] if isinstance(groups, dict) else []
+    return {str(name): str(text) for group in sound for name, text in group.items()}
 
 
 def spell_colour(channels: Sequence[float]) -> str:
@@ -137,6 +191,21 @@ class Adapter(ABC):
 
     def drop_image(self, name: str) -> None:
         raise NotImplementedError
+
+    @abstractmethod
+    def ems(self) -> list[float | None]:
+        """Each master's units per em."""
+
+    @abstractmethod
+    def pages(self) -> dict[str, str]:
+        """Those of the font's record of decisions, by name."""
+
+    @abstractmethod
+    def add_pages(self, pages: dict[str, str]) -> None: ...
+
+    @abstractmethod
+    def mentions(self) -> list[Any]:
+        """Features, kerning and whatever else may name a glyph, as plain data."""
 
     @abstractmethod
     def is_open(self) -> bool: ...

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import os
+import tempfile
 import time
 from pathlib import Path
 from typing import Any, Callable
@@ -17,6 +18,8 @@ from .adapter import (
     blank,
     channels,
     join_note,
+    note_with_pages,
+    pages_in_note,
     plain,
     spell_colour,
     split_note,
@@ -62,6 +65,15 @@ def _anchors(old: Any, wanted: dict[str, list[float]]) -> list[Any]:
     return found
 
 
+def _record_in(lib: dict[str, Any]) -> Any:
+    """Release 20230101 reads an empty string in a UFO's lib as a list."""
+    record = plain(lib.get(RECORD))
+    for key in ("region", "sources") if isinstance(record, dict) else ():
+        if isinstance(record.get(key), list):
+            record[key] = ""
+    return record
+
+
 def _is_empty(glyph: Any) -> bool:
     return glyph.foreground.isEmpty() and not glyph.references
 
@@ -77,6 +89,26 @@ class FontForge(FontPerMaster):
     def names_in(self, font: Any) -> list[str]:
         # A cell that was only looked at has a blank glyph, which is not part of the font.
         return [glyph.glyphname for glyph in font.glyphs() if glyph.isWorthOutputting()]
+
+    def ems(self) -> list[float | None]:
+        return [font.em for font in self.masters]
+
+    # The comment is the one place for such data that survives both saving and export.
+    def pages(self) -> dict[str, str]:
+        return {n: text for font in self.masters for n, text in pages_in_note(font.comment).items()}
+
+    def add_pages(self, pages: dict[str, str]) -> None:
+        font = self.masters[0]
+        font.comment, font.changed = note_with_pages(font.comment, pages), True
+
+    def mentions(self) -> list[Any]:
+        found = []
+        with tempfile.TemporaryDirectory() as folder:
+            for font in self.masters:
+                for lookup in (*font.gsub_lookups, *font.gpos_lookups):
+                    font.generateFeatureFile(str(path := Path(folder, "a.fea")), lookup)
+                    found.append(path.read_text("utf-8", "replace"))
+        return found
 
     def selection(self) -> dict[str, bool]:
         font, found = self.font, {}
@@ -110,7 +142,7 @@ class FontForge(FontPerMaster):
             components=[[each[0], list(each[1])] for each in glyph.references],
             anchors=anchors,
             mark=spell_colour([*(v / 255 for v in rgb), 1]) if glyph.color >= 0 else None,
-            record=record or plain(lib.get(RECORD)),
+            record=record or _record_in(lib),
             extras=bool(own or len(anchors) < len(glyph.anchorPoints)) or None,
         )
 

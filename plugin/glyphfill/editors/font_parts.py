@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from base64 import b64decode
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
+from pathlib import PurePath
 from typing import Any
 
 from .adapter import (
+    FONT_RECORD,
     MAPPING,
+    NAME_NO_GLYPHS,
     PALETTES,
     RECORD,
     FontPerMaster,
@@ -17,8 +20,11 @@ from .adapter import (
     blank,
     image_hash,
     is_colour_layer,
+    note_with_copy,
+    pages_in_note,
     plain,
     split_note,
+    stored_record,
 )
 
 _LIB = {
@@ -90,6 +96,31 @@ class FontParts(FontPerMaster):
     def drop_image(self, name: str) -> None:
         del self.font.naked().images[name]
 
+    def ems(self) -> list[float | None]:
+        return [font.info.unitsPerEm for font in self.masters]
+
+    def pages(self) -> dict[str, str]:
+        found = {}
+        for font in self.masters:
+            found.update(pages_in_note(font.info.note))
+            data = font.naked().data
+            for file in map(PurePath, data.fileNames):
+                if file.parent.name == FONT_RECORD:
+                    with suppress(Exception):  # it has left the disk since the font was opened
+                        found[file.stem] = data[str(file)].decode("utf-8-sig")
+        return found
+
+    def add_pages(self, pages: dict[str, str]) -> None:
+        for name, text in pages.items():
+            self.masters[0].naked().data[f"{FONT_RECORD}/{name}.json"] = f"{text}\n".encode()
+
+    def mentions(self) -> list[Any]:
+        found = []
+        for font in self.masters:
+            lib = [value for key, value in font.lib.items() if key not in NAME_NO_GLYPHS]
+            found += [font.features.text, font.groups.values(), font.kerning.keys(), lib]
+        return plain(found)
+
     def selection(self) -> dict[str, bool]:
         return {}
 
@@ -106,8 +137,7 @@ class FontParts(FontPerMaster):
         others = [each[name] for each in font.layers if each.name != layer.name and name in each]
         ours = (is_colour_layer(each.lib.get(RECORD)) for each in others)
         elsewhere = not self.layer_name and not all(ours)
-        words, noted = split_note(glyph.note)
-        lib.setdefault(RECORD, noted)
+        words, lib[RECORD] = split_note(glyph.note)[0], stored_record(lib, glyph.note)
         own, image = words or glyph.guidelines, glyph.naked().image
         named = {a.name: [a.x, a.y] for a in anchors if a.name}
         extras = own or elsewhere or lib.keys() - _LIB.values() or len(named) < len(anchors)
@@ -145,8 +175,8 @@ class FontParts(FontPerMaster):
             if new["image"] != old["image"]:
                 image = glyph.naked().image
                 image.fileName, image.transformation = new["image"] or (None, (1, 0, 0, 1, 0, 0))
-            if (note := split_note(glyph.note))[1]:
-                glyph.note = note[0] or None
+            if (note := note_with_copy(glyph.note, new["record"])) != glyph.note:
+                glyph.note = note
             for field, key in _LIB.items():
                 if new[field] is not None:
                     glyph.lib[key] = new[field]

@@ -8,14 +8,19 @@ from typing import Any
 
 from .adapter import (
     DOUBTFUL_COLOUR,
+    FONT_RECORD,
     MARK_COLOUR,
+    NAME_NO_GLYPHS,
     RECORD,
     Adapter,
     Snapshot,
     Snapshots,
     blank,
     channels,
+    grouped,
     plain,
+    split_note,
+    ungrouped,
 )
 
 # The twelve labels. Orange and light blue are ours.
@@ -104,6 +109,27 @@ class GlyphsFont(Adapter):
     def names(self) -> list[str]:
         return [str(glyph.name) for glyph in self.font.glyphs]
 
+    def ems(self) -> list[float | None]:
+        return [float(self.font.upm)] * len(self.font.masters)
+
+    def pages(self) -> dict[str, str]:
+        return ungrouped(plain(self.font.userData[FONT_RECORD]))
+
+    def add_pages(self, pages: dict[str, str]) -> None:
+        self.font.userData[FONT_RECORD] = grouped({**self.pages(), **pages})
+
+    def mentions(self) -> list[Any]:
+        font = self.font
+        code = [each.code for each in (*font.featurePrefixes, *font.classes, *font.features)]
+        owners = (font, *font.masters, *font.instances)
+        parameters = [each for owner in owners for each in owner.customParameters]
+        values = [each.value for each in parameters if each.name not in NAME_NO_GLYPHS]
+        # The app keys kerning by ids, and drops the pairs of a glyph that is deleted.
+        kerning = plain(font.kerning) or {}
+        ids = {key for pairs in kerning.values() for a in pairs for key in (a, *pairs[a])}
+        kerned = [g.name for g in font.glyphs if {g.name, str(getattr(g, "id", ""))} & ids]
+        return plain([code, values, kerned])
+
     def selection(self) -> dict[str, bool]:
         return {
             chr(int(layer.parent.unicode, 16)): not len(layer.shapes)
@@ -128,7 +154,7 @@ class GlyphsFont(Adapter):
             "mark": LABELS[glyph.color] if glyph.color in range(len(LABELS)) else None,
             "sparse": any(layer.isSpecialLayer and len(layer.shapes) for layer in others),
         }
-        extras = bool(others or glyph.note or glyph.userData.keys())
+        extras = bool(others or split_note(glyph.note)[0] or glyph.userData.keys())
         return [{**self._snapshot(layer, extras), **common} for layer in self._layers(glyph)]
 
     def _snapshot(self, layer: Any, extras: bool) -> Snapshot:
@@ -184,6 +210,9 @@ class GlyphsFont(Adapter):
         glyph = self._glyph(name)
         glyph.beginUndo()
         try:
+            words, copied = split_note(glyph.note)
+            if copied:  # it came with a UFO, and would outlive the record
+                glyph.note = words or None
             for master, old, new in zip(self._masters(), before, after):
                 if new != old:
                     if glyph.layers[master.id] is None:

@@ -13,10 +13,30 @@ from glyphfill.contract.errors import FontError, InputError
 from glyphfill.fonts.glyph_order import Reorder
 from glyphfill.fonts.location import FontLocation, reading
 from glyphfill.fonts.store import Edit, Master, Touched, edited
+from glyphfill.state.record import Pages
 from glyphfill.state.survey import new_name
 
 _COLLECTION = b"ttcf"
 _OTHER_INK = ("COLR", "SVG ", "sbix", "CBDT", "EBDT")  # tables that draw glyphs with no outline
+
+
+class _CompiledData:
+    """A compiled font has no place for a record, and no glyph is removed from one."""
+
+    def __init__(self, em: float) -> None:
+        self.em = em
+
+    def ems(self) -> list[float]:
+        return [self.em]
+
+    def pages(self) -> Pages:
+        return {}
+
+    def add_pages(self, pages: Pages) -> None:
+        pass
+
+    def mentions(self) -> list[str]:
+        return []
 
 
 class Compiled(Mapping[str, Glyph]):
@@ -49,6 +69,7 @@ class Compiled(Mapping[str, Glyph]):
                         self.names[own := new_name(chr(code), self.names)] = None
                         self.codes[own] = [code]
         self.changed = set(self.names)
+        self.font_data = _CompiledData(self.font["head"].unitsPerEm)
 
     def _chosen(self, face: int | None) -> int:
         file = io.BytesIO(self.data)

@@ -25,6 +25,7 @@ class Space:
             )
         self.ufos = list(dict.fromkeys(_path(each) for each in sources if not each.layerName))
         self.layers = [(_path(each), each.layerName) for each in sources if each.layerName]
+        self.in_rules = {name for rule in space.rules for pair in rule.subs for name in pair}
         places = [each.getFullDesignLocation(space) for each in sources]
         self.between = {
             _path(source)
@@ -66,6 +67,7 @@ class Designspace:
                 [self.ufos[path] for path in space.between],
                 space.sparse(),
                 self.begin,
+                in_rules=space.in_rules,
             )
             for space in spaces(source)
         ]

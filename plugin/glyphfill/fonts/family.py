@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from glyphfill.contract import limits
@@ -17,13 +18,14 @@ from glyphfill.fonts.store import (
     Touched,
     patiently,
 )
-from glyphfill.state.provenance import KEY, Result, State, fill_glyph, record_of, state_of
-from glyphfill.state.survey import Slot, Survey, Surveyor
-
-_LISTED = "listed"  # in a record: the fill put the glyph's name in the glyph order
+from glyphfill.state.provenance import LISTED, Result, State, fill_glyph, record_of
+from glyphfill.state.survey import Slot, Survey
+from glyphfill.state.surveyor import Surveyor
 
 
 class Family:
+    """A store, and what the last look at it showed."""
+
     def __init__(self, store: Store) -> None:
         self.store, self.surveyor = store, Surveyor(store.layers)
         self.unread: set[str] = set()
@@ -33,10 +35,14 @@ class Family:
     def look(self, touched: Touched = None, patience_s: float = READ_PATIENCE_S) -> None:
         def attempt() -> None:
             self.unread |= self.surveyor.with_users(self.store.look(touched))
+            if (ems := self.store.font_data.ems()) != self.surveyor.ems:
+                self.surveyor.ems = ems
+                self.unread.update(self.surveyor.slots)
             limits.check_font(len(self.unread), 0)
             for name in sorted(self.unread):
                 self.version += self.surveyor.update(name)
                 self.unread.remove(name)
+            self.surveyor.settle()
 
         patiently(attempt, patience_s)
 
@@ -48,7 +54,7 @@ class Family:
             for n in range(len(masters))
         ]
         self.full = [n for n, m in enumerate(masters) if not m.between or drawn[n] >= drawn[0] / 2]
-        font = Survey(set(slots), len(self.full))
+        font = Survey(set(slots), len(self.full), self.surveyor.ems[0])
         font.bases = {name for name, users in self.surveyor.users.items() if users}
         sparse, thin = set(self.store.sparse), set(range(len(masters))) - set(self.full)
         for name, slot in sorted(slots.items()):
@@ -59,6 +65,7 @@ class Family:
                 if not any(slot.entries):
                     font.names.remove(name)
             self._enter(font, slot)
+        font.sparse = sparse
         font.hindrances |= dict.fromkeys(sparse, "drawn in a sparse master, which it must match")
         return font
 
@@ -97,6 +104,10 @@ class Family:
                     "from. Draw a few there that the other masters have too."
                 )
 
+    def states(self, glyphs: Glyphs) -> list[State | None]:
+        """Of the glyphs that an edit is given."""
+        return [self.surveyor.state(glyphs, n, master) for n, master in enumerate(self.full)]
+
     def edit(self, edits: Mapping[str, Edit]) -> set[str]:
         unlisted = set()
 
@@ -134,7 +145,7 @@ class Family:
         new = results.keys() - order - self.surveyor.slots.keys() if order else set()
         landed = self.edit(
             {
-                name: partial(_fill, name, result, font.slots.get(result.char), name in new)
+                name: partial(self._fill, name, result, font.slots.get(result.char), name in new)
                 for name, result in results.items()
                 if holders.get(result.char, name) == name
             }
@@ -150,24 +161,24 @@ class Family:
             self._reorder(lambda order: with_new(order, placed, chars))
         return landed
 
+    def _fill(
+        self, name: str, result: Result, then: Slot | None, new: bool, glyphs: Glyphs
+    ) -> bool:
+        result = replace(result, listed=new or _was_listed(glyphs))
+        usual = glyphs[0].unicodes if glyphs[0] is not None else [ord(result.char)]
+        for number, (glyph, state) in enumerate(zip(glyphs, self.states(glyphs), strict=True)):
+            if not result.glyph.drawings[number].contours:
+                continue
+            entry = then.entries[number] if then else None
+            expected = (State.GENERATED, entry.state if entry else None)
+            if state is State.DRAWN or state not in expected:
+                return False
+            if glyph is not None and ord(result.char) not in (glyph.unicodes or usual):
+                return False
+            em = self.surveyor.ems[self.full[number]]
+            glyphs[number] = fill_glyph(glyph, name, result, em, number, usual)
+        return True
+
 
 def _was_listed(glyphs: Glyphs) -> bool:
-    return any(glyph is not None and record_of(glyph).get(_LISTED) for glyph in glyphs)
-
-
-def _fill(name: str, result: Result, then: Slot | None, new: bool, glyphs: Glyphs) -> bool:
-    listed = new or _was_listed(glyphs)
-    usual = glyphs[0].unicodes if glyphs[0] is not None else [ord(result.char)]
-    for number, glyph in enumerate(glyphs):
-        if not result.glyph.drawings[number].contours:
-            continue
-        entry = then.entries[number] if then else None
-        state = None if glyph is None else state_of(glyph)
-        if state is State.DRAWN or state not in (State.GENERATED, entry.state if entry else None):
-            return False
-        if glyph is not None and ord(result.char) not in (glyph.unicodes or usual):
-            return False
-        glyphs[number] = filled = fill_glyph(glyph, name, result, number)
-        if listed:
-            filled.lib[KEY][_LISTED] = True
-    return True
+    return any(glyph is not None and record_of(glyph).get(LISTED) for glyph in glyphs)

@@ -8,7 +8,15 @@ from typing import Any
 from glyphsLib.classes import GSComponent
 from glyphsLib.parser import Parser
 
-from glyphfill.editors.adapter import RECORD, Snapshot, Snapshots, blank, channels, spell_colour
+from glyphfill.editors.adapter import (
+    RECORD,
+    Snapshot,
+    Snapshots,
+    blank,
+    channels,
+    spell_colour,
+    split_note,
+)
 from glyphfill.editors.glyphs_app import LABELS, UNREADABLE, from_nodes, to_nodes
 from glyphfill.fonts import plist_text as plist
 from glyphfill.fonts.glyphs_shapes import (
@@ -55,7 +63,8 @@ class GlyphsFormat:
             "mark": self._mark(glyph.get("color")),
             "sparse": any(shapes_of(layer) and _interpolates(layer) for layer in others),
         }
-        extras = bool(others or glyph.keys() - _GLYPH_KEYS)
+        words = split_note(str(glyph.get("note", "")))[0]
+        extras = bool(others or words or glyph.keys() - _GLYPH_KEYS - {"note"})
         return [self._snapshot(layers.get(key, {}), extras) | common for key in self.masters]
 
     def _mark(self, colour: Any) -> str | None:
@@ -140,6 +149,9 @@ class GlyphsFormat:
         layers = plist.items(plist.entries(text).get("layers", "()"))
         keys = [plist.entries(layer).get("layerId", "").strip('"') for layer in layers]
         changes: dict[str, str | None] = {}
+        words, copied = split_note(str(plist.load(plist.entries(text).get("note", '""'))))
+        if copied:  # it came with a UFO, and would outlive the record
+            changes["note"] = plist.quoted(words) if words else None
         for key, old, new in zip(self.masters, before, after, strict=True):
             if new is old:
                 continue

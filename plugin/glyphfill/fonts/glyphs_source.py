@@ -17,6 +17,7 @@ from glyphfill.editors.adapter import Snapshots
 from glyphfill.fonts import glyphs_loading
 from glyphfill.fonts import plist_text as plist
 from glyphfill.fonts.glyph_order import Reorder
+from glyphfill.fonts.glyphs_data import GlyphsData
 from glyphfill.fonts.glyphs_format import GlyphsFormat
 from glyphfill.fonts.location import FontLocation, holds, reading, stage, swap
 from glyphfill.fonts.snapshots import SnapshotLayer, apply, plain_contours
@@ -48,6 +49,9 @@ class _GlyphsSource(ABC):
         self._pending: list[str] = []  # about to be read, so best assembled together
         self._parsed = lru_cache(1024)(self._parse)
         self._flat: dict[tuple[str, ...], list[list[object]]] = {}
+        self.font_data = GlyphsData(
+            place, lambda: self.info, lambda: [self.texts[name] for name in self.sparse]
+        )
         patiently(lambda: self._read(None), READ_PATIENCE_S)
         self.layers = [SnapshotLayer(self.texts, self._shots, n) for n in range(len(self.masters))]
 

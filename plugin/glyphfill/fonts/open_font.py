@@ -1,24 +1,31 @@
 """A font that is open in an editor or a script, seen through a mirror. We never save it."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from glyphfill.contract import limits
 from glyphfill.editors.adapter import Snapshots, digest
 from glyphfill.fonts.glyph_order import Reorder
+from glyphfill.fonts.open_font_data import Call, OpenFontData
 from glyphfill.fonts.snapshots import SnapshotLayer, apply
 from glyphfill.fonts.store import Edit, Glyphs, Master, Touched
 from glyphfill.state.provenance import restamp
-
-# Calls a method of `editors.dispatcher.EditorDispatcher`, in this process or in the editor's.
-Call = Callable[..., Any]
 
 _AT_ONCE = 100
 
 
 class OpenFont:
-    def __init__(self, call: Call, masters: Sequence[Master], sparse: Collection[str] = ()) -> None:
+    """A store whose glyphs are an editor's."""
+
+    def __init__(
+        self,
+        call: Call,
+        masters: Sequence[Master],
+        sparse: Collection[str] = (),
+        in_rules: Collection[str] = (),
+    ) -> None:
+        self.font_data = OpenFontData(call, in_rules)
         self.call, self.masters, self._sparse = call, masters, set(sparse)
         self.shots: dict[str, Snapshots] = {}
         self.stamps: dict[str, str] = {}

@@ -58,13 +58,22 @@ def _snapshot(glyph: Glyph) -> Snapshot:
     )
 
 
+def _changed(shot: Snapshot | None, then: Glyph | None, now: Glyph) -> Snapshot:
+    """What the edit left alone stays as the host gave it, such as an edited glyph's components."""
+    new = _snapshot(now)
+    if shot is None or then is None:
+        return new
+    old = _snapshot(then)
+    return shot | {field: value for field, value in new.items() if value != old[field]}
+
+
 def apply(name: str, before: Snapshots, edit: Edit) -> Snapshots | None:
     """A master that the edit does not change keeps its very snapshot."""
     old = [None if shot is None else _glyph(name, shot) for shot in before]
     if (new := edited(old, edit)) is None:
         return None
     return [
-        shot if now == then else None if now is None else _snapshot(now)
+        shot if now == then else None if now is None else _changed(shot, then, now)
         for shot, then, now in zip(before, old, new, strict=True)
     ]
 

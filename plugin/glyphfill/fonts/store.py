@@ -1,7 +1,7 @@
 """What every kind of font offers: its glyphs in each master, and a safe way to change them."""
 
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +11,7 @@ from ufoLib2.objects import Glyph
 
 from glyphfill.contract.errors import UnsettledError
 from glyphfill.fonts.glyph_order import Reorder
+from glyphfill.state.record import HoldsRecord
 
 T = TypeVar("T")
 
@@ -22,12 +23,23 @@ Edit = Callable[[Glyphs], bool]
 Touched = Collection[Path] | None
 
 READ_PATIENCE_S, WRITE_PATIENCE_S = 1.0, 20.0
+USUAL_EM = 1000.0  # what compilers take, where a font does not say
 
 
 @dataclass(frozen=True)
 class Master:
     name: str
     between: bool = False  # it lies between the ends of an axis, so it may be sparse
+
+
+class FontData(HoldsRecord, Protocol):
+    """What a font holds beside its glyphs."""
+
+    def ems(self) -> list[float]:
+        """Each master's units per em."""
+
+    def mentions(self) -> Iterable[str]:
+        """The texts that may name a glyph: features, kerning, rules and the like."""
 
 
 class Store(Protocol):
@@ -42,6 +54,9 @@ class Store(Protocol):
     @property
     def sparse(self) -> Collection[str]:
         """The names that are drawn in an intermediate layer."""
+
+    @property
+    def font_data(self) -> FontData: ...
 
     def look(self, touched: Touched) -> set[str]:
         """The names whose glyphs may have changed since the last look. New ones always count."""

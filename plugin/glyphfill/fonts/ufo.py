@@ -24,6 +24,7 @@ from glyphfill.fonts.store import (
     edited,
     patiently,
 )
+from glyphfill.fonts.ufo_data import UfoFolderData
 from glyphfill.fonts.ufo_reader import CONTENTS, DEFAULT_FOLDER, Layer, format_version
 from glyphfill.state.provenance import State, state_of
 
@@ -34,6 +35,8 @@ def glif(name: str, glyph: Glyph, ufo_version: int) -> bytes:
 
 
 class Ufos:
+    """A store of one UFO for each master."""
+
     def __init__(
         self,
         places: Sequence[FontLocation],
@@ -41,7 +44,9 @@ class Ufos:
         sparse: Collection[str] = (),
         begin: Callable[[], None] | None = None,
         folder: str = DEFAULT_FOLDER,
+        in_rules: Collection[str] = (),
     ) -> None:
+        self.font_data = UfoFolderData(places, in_rules)
         self.masters = [Master(place.source.name, place in between) for place in places]
         self.layers, self.sparse = [Layer(place, folder) for place in places], sparse
         self._begin = begin or places[0].begin

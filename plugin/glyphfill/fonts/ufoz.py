@@ -16,10 +16,14 @@ from glyphfill.fonts.glyph_order import LIB, Reorder, order_in, reordered
 from glyphfill.fonts.location import FontLocation, reading
 from glyphfill.fonts.store import WRITE_PATIENCE_S, Edit, Master, Touched, edited, patiently
 from glyphfill.fonts.ufo import glif
+from glyphfill.fonts.ufo_data import PAGES, UfoData
 from glyphfill.fonts.ufo_reader import CONTENTS, format_version, parse_contents, parse_glif
+from glyphfill.state.record import Pages
 
 
 class Ufoz(Mapping[str, Glyph]):
+    """A store of one master."""
+
     sparse = ()
 
     def __init__(self, place: FontLocation) -> None:
@@ -27,6 +31,7 @@ class Ufoz(Mapping[str, Glyph]):
         self.archive = b""
         self.glifs: dict[str, bytes] = {}
         self.changed: set[str] = set()
+        self.font_data = _ZippedData(self)
 
     def __getitem__(self, name: str) -> Glyph:
         data = self.glifs[name]
@@ -60,7 +65,7 @@ class Ufoz(Mapping[str, Glyph]):
                 self.members = {i.filename: (i, zipped.read(i)) for i in zipped.infolist()}
             self.version = format_version(self.place.path)
             (root,) = {member.partition("/")[0] for member in self.members} - {"__MACOSX"}
-            self.folder, self.lib = f"{root}/glyphs/", f"{root}/{LIB}"
+            self.root, self.folder, self.lib = root, f"{root}/glyphs/", f"{root}/{LIB}"
             self.files = parse_contents(self.members[self.folder + CONTENTS][1])
             glifs = {name: self.members[self.folder + f][1] for name, f in self.files.items()}
         self.changed |= {name for name, _ in glifs.items() ^ self.glifs.items()}
@@ -75,10 +80,7 @@ class Ufoz(Mapping[str, Glyph]):
         taken = {Path(member).name.lower() for member in members if member.startswith(self.folder)}
 
         def put(file: str, data: bytes) -> None:
-            info = ZipInfo(self.folder + file, time.localtime()[:6])
-            like = self.members[self.folder + CONTENTS][0]
-            info.compress_type, info.external_attr = like.compress_type, like.external_attr
-            members[info.filename] = info, data
+            members[self.folder + file] = self._member(self.folder + file, data)
 
         for name, edit in edits.items():
             if after := edited([self.get(name)], edit):
@@ -93,6 +95,17 @@ class Ufoz(Mapping[str, Glyph]):
         if done:
             self._write(members)
         return done
+
+    def add(self, files: Mapping[str, bytes]) -> None:
+        """By their paths in the UFO."""
+        self._read()
+        added = {f"{self.root}/{file}": data for file, data in files.items()}
+        self._write(self.members | {name: self._member(name, data) for name, data in added.items()})
+
+    def _member(self, name: str, data: bytes) -> tuple[ZipInfo, bytes]:
+        info, like = ZipInfo(name, time.localtime()[:6]), self.members[self.folder + CONTENTS][0]
+        info.compress_type, info.external_attr = like.compress_type, like.external_attr
+        return info, data
 
     def _write(self, members: Mapping[str, tuple[ZipInfo, bytes]]) -> None:
         with ZipFile(archive := io.BytesIO(), "w") as zipped:
@@ -110,3 +123,26 @@ class Ufoz(Mapping[str, Glyph]):
             info, before = self.members[self.lib]
             if (after := reordered(before, change)) != before:
                 self._write(self.members | {self.lib: (info, after)})
+
+
+class _ZippedData(UfoData):
+    """From the archive as it was last read."""
+
+    def __init__(self, font: Ufoz) -> None:
+        super().__init__([font.place])
+        self.font = font
+
+    def _bytes(self, place: FontLocation, file: str) -> bytes | None:
+        return self.font.members.get(f"{self.font.root}/{file}", (None, None))[1]
+
+    def _page_files(self, place: FontLocation) -> Pages:
+        return {
+            Path(name).stem: data.decode("utf-8-sig", "replace")
+            for name, (_, data) in self.font.members.items()
+            if name.startswith(f"{self.font.root}/{PAGES}/")
+        }
+
+    def add_pages(self, pages: Pages) -> None:
+        self.font.add(
+            {f"{PAGES}/{name}.json": f"{text}\n".encode() for name, text in pages.items()}
+        )

@@ -15,7 +15,8 @@ from glyphfill.jobs.region import RegionChoice
 from glyphfill.jobs.report import Filled, Progress, Report, Skipped, Stage
 from glyphfill.jobs.request import Request
 from glyphfill.state import drawing
-from glyphfill.state.ledger import Change, Ledger
+from glyphfill.state.ledger import Ledger
+from glyphfill.state.notes import Change
 from glyphfill.state.provenance import Result, State
 from glyphfill.state.survey import Survey
 from glyphfill.v1 import glyphfill_pb2 as pb
@@ -88,6 +89,7 @@ class Job:
 
     def __post_init__(self) -> None:
         self.font = font = self.family.survey()
+        self.ledger.follow(self.family.store.font_data, font, writing=not self.request.dry_run)
         chosen = self.request.references
         if chosen is not None:
             font.references = {c: each for c, each in font.references.items() if c in chosen}
@@ -199,9 +201,8 @@ class _Writer:
         self.report.left_out = [Skipped(chr(s.code_point), s.reason) for s in started.left_out]
         if not self.report.dry_run:
             self.job.family.store.begin()
-            if self.job.request.options["region"]:
-                with self.job.ledger.editing() as notes:
-                    self.job.given.note(self.font, notes)
+            with self.job.ledger.editing() as notes:
+                notes.region_given = str(self.job.given)
 
     def _add(self, glyph: pb.Glyph) -> None:
         name = self.font.name_for(char := chr(glyph.code_point))
@@ -242,8 +243,5 @@ class _Writer:
                 new.append(char)
         with self.job.ledger.editing() as notes:
             notes.land(new)
-            # So that a later watch can tell what the designer has corrected since.
-            if not notes.seen:
-                notes.seen = {c: s.checksums for c, s in self.font.slots.items() if s.reference}
             notes.seen |= {batch[name].char: _checksums(batch[name].glyph) for name in landed}
         self.due = time.monotonic() + max(_BATCH_S, (time.monotonic() - began) / _WRITING)

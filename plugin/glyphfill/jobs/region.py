@@ -8,19 +8,20 @@ from typing import NamedTuple
 
 from glyphfill.contract.charsets import Region
 from glyphfill.contract.options import AUTO_REGION
-from glyphfill.state.ledger import Notes
+from glyphfill.state.notes import Notes
 from glyphfill.state.survey import Survey
 
 
 class RegionChoice(NamedTuple):
+    """A region that the designer gave, or none."""
+
     number: int = 0
     region: str = ""
 
     @classmethod
     def of(cls, asked: str | None, font: Survey, notes: Notes) -> "RegionChoice":
         spelt = {str(slot.record.get("region_given", "")) for slot in font.slots.values()}
-        if _is_about(font, notes):
-            spelt.add(notes.region_given)
+        spelt.add(notes.region_given)
         last = max(map(cls._read, spelt), default=cls())
         region = "" if asked == AUTO_REGION else asked or ""
         return cls(last.number + 1, region) if asked and region != last.region else last
@@ -30,15 +31,5 @@ class RegionChoice(NamedTuple):
         number, _, region = spelt.partition(" ")
         return cls(int(number), region) if number.isdecimal() and region in ("", *Region) else cls()
 
-    def note(self, font: Survey, notes: Notes) -> None:
-        notes.region_given = str(self)
-        if not _is_about(font, notes):
-            notes.seen |= {char: font.slots[char].checksums for char in font.references}
-
     def __str__(self) -> str:
         return f"{self.number} {self.region}".strip() if self.number else ""
-
-
-def _is_about(font: Survey, notes: Notes) -> bool:
-    """A ledger goes by path, and another font may lie there now."""
-    return any(notes.seen.get(char) == font.slots[char].checksums for char in font.references)

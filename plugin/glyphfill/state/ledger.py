@@ -1,53 +1,28 @@
-"""What is remembered about a font outside it, where a stale editor's save cannot undo it."""
+"""What is remembered about a font outside it, where a stale editor's save cannot undo it.
 
-import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+It holds a second copy of the font's record, and what this machine has seen of the font. It is filed
+by the font's path, but serves only a font that shows itself to be the same one.
+"""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
 
 from glyphfill.contract import home
-from glyphfill.contract.errors import FontError
+from glyphfill.contract.errors import FontError, UnsettledError
+from glyphfill.contract.renaming import rename
+from glyphfill.editors.adapter import COPY
+from glyphfill.state.ledger_file import LedgerFile
+from glyphfill.state.notes import Notes
+from glyphfill.state.record import HoldsRecord, Record, sound
+from glyphfill.state.survey import Survey
 
-FORMAT = 1
-_BATCHES, _CORRECTIONS = 2000, 200
-
-
-@dataclass(frozen=True)
-class Change:
-    char: str
-    master: int = 0
-    coordinates: list[float] = field(default_factory=list)  # with none, the glyph is new
-
-
-@dataclass
-class Notes:
-    inked: str = ""  # characters that were there when we last knew
-    batches: list[str] = field(default_factory=list)  # as they landed, the latest last
-    deleted: str = ""
-    corrections: list[Change] = field(default_factory=list)  # the latest last
-    seen: dict[str, list[str]] = field(default_factory=dict)  # checksums of contours, by master
-    region_given: str = ""  # as `region.RegionChoice` spells it
-
-    def land(self, chars: Iterable[str]) -> None:
-        if batch := "".join(chars):
-            self.forget(batch)
-            self.inked += batch
-            self.batches = [*self.batches, batch][-_BATCHES:]
-
-    def forget(self, chars: Iterable[str]) -> None:
-        without = dict.fromkeys(map(ord, chars))
-        self.inked, self.deleted = self.inked.translate(without), self.deleted.translate(without)
-        self.batches = [left for batch in self.batches if (left := batch.translate(without))]
-
-    def delete(self, chars: Iterable[str]) -> None:
-        self.forget(gone := "".join(chars))
-        self.deleted += gone
-
-    def correct(self, changes: Iterable[Change]) -> None:
-        self.corrections = [*self.corrections, *changes][-_CORRECTIONS:]
+_HASHES = 100
 
 
 class Ledger:
@@ -55,39 +30,142 @@ class Ledger:
 
     def __init__(self, font: Path | None, family: int = 0, copy: Path | None = None) -> None:
         """A copy of the font starts from the original's notes."""
-        self.origin, self.file = (
-            path and home.ledgers() / f"{home.key(path.resolve())}-{family}.json"
-            for path in (font, copy or font)
+        self.family, self.path = family, font and (copy or font).resolve()
+        self.origin, self.file = (path and self._file_of(path) for path in (font, copy or font))
+        self.start = LedgerFile()  # what there is while no file is about this font
+        self.foreign: str | None = None  # the id of the file at this path, if it is another font's
+        self.font: Survey | None = None
+        self.holder: HoldsRecord | None = None
+        self.in_font: dict[str, str] = {}
+
+    def _file_of(self, font: Path) -> Path:
+        return home.ledgers() / f"{home.key(font.resolve())}-{self.family}.json"
+
+    def follow(self, holder: HoldsRecord, font: Survey, writing: bool = True) -> bool:
+        """Take the font as it is now. Returns whether it has replaced the one that was followed."""
+        self.in_font, filed, followed = sound(holder.pages()), self._filed(), self.font
+        self.font, self.holder = font, holder if writing else None
+        if filed and self._is_about(filed, font, followed is not None):
+            return False
+        if filed or not followed:
+            self.foreign = filed.id if filed else None
+            self.start = self._left_elsewhere(font) or LedgerFile()
+            if filed and _has_its_drawings(filed.notes, font):
+                self.start.notes.region_given = filed.notes.region_given
+        return bool(filed and followed)
+
+    def _filed(self) -> LedgerFile | None:
+        filed = LedgerFile.read(self.origin) if self.origin else None
+        return filed if filed and filed.id != self.foreign else None
+
+    def _is_about(self, filed: LedgerFile, font: Survey, followed: bool) -> bool:
+        """The same drawings are not enough, since a new font may start from the same ones."""
+        notes = filed.notes
+        if self._has_its_work(notes, font):
+            return True
+        if filed.is_format_1 and _was_scaled(notes, font):
+            return True
+        untouched = not notes.batches and not notes.record.pages
+        return (followed or untouched or filed.is_format_1) and _has_its_drawings(notes, font)
+
+    def _has_its_work(self, notes: Notes, font: Survey) -> bool:
+        """Whether the font has a page or a generated glyph that the notes know."""
+        filled = (char for batch in notes.batches for char in batch if char in font.slots)
+        return (
+            not notes.record.pages.keys().isdisjoint(self.in_font)
+            or not set(notes.hashes).isdisjoint(_hashes(font))
+            or any(notes.seen.get(char) == font.slots[char].checksums for char in filled)
         )
-        self.unfiled = Notes()
+
+    def _left_elsewhere(self, font: Survey) -> LedgerFile | None:
+        """The notes of a font that has been moved, or that FontForge has exported to a new path."""
+        exported = any(slot.record.get(COPY) for slot in font.slots.values())
+        files = home.ledgers().glob(f"*-{self.family}.json") if self.origin else ()
+        for file in sorted(files, key=_age) if self.in_font or any(_hashes(font)) else ():
+            with suppress(FontError):  # a later release's
+                if (other := LedgerFile.read(file)) and other.font:
+                    path = Path(other.font)
+                    left = not path.exists() or file != self._file_of(path)
+                    moved = left and other.notes.record.pages.keys() <= self.in_font.keys()
+                    if (moved or exported) and self._has_its_work(other.notes, font):
+                        return LedgerFile(other.notes)
+        return None
 
     def read(self) -> Notes:
-        if not self.origin or not self.origin.exists():
-            return self.unfiled
-        try:
-            stored = json.loads(self.origin.read_bytes())
-            if stored.pop("format") != FORMAT:
-                raise ValueError("a later release wrote it")
-            return Notes(**stored | {"corrections": [Change(**c) for c in stored["corrections"]]})
-        except (ValueError, KeyError, TypeError) as error:
-            raise FontError(
-                f"Cannot read this font's notes in {self.origin}: {error}. Delete that file to "
-                "go on; glyphfill then forgets which glyphs you deleted and corrected."
-            ) from error
+        return self._current(self._filed()).notes
+
+    def _current(self, filed: LedgerFile | None) -> LedgerFile:
+        current = filed or deepcopy(self.start)
+        record = Record(self.in_font, current.notes.record.pages)
+        current.notes = replace(current.notes, record=record, em=self.font.em if self.font else 0)
+        return current
 
     @contextmanager
     def editing(self) -> Iterator[Notes]:
+        """New decisions go to the ledger, and then the font gets every page that it lacks."""
+        with self._locked():
+            current = self._current(filed := self._filed())
+            notes = current.notes
+            if self.font:
+                notes.hashes = list(_hashes(self.font))[:_HASHES] or notes.hashes
+                # So that a later watch can tell what the designer has corrected since.
+                notes.seen = notes.seen or {
+                    char: slot.checksums for char, slot in self.font.slots.items() if slot.reference
+                }
+            yield notes
+            notes.record.finish_page(home.key(self.file or Path()))
+            self._keep(current, continues=bool(filed) and self.origin == self.file)
+        lacking = {n: text for n, text in notes.record.pages.items() if n not in self.in_font}
+        if lacking and self.holder:
+            with suppress(UnsettledError):  # an editor is saving, so it is left for the next time
+                self.holder.add_pages(lacking)
+                self.in_font |= lacking
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        if self.file:
+            with FileLock(self.file.with_suffix(".lock")):
+                yield
+        else:
+            yield
+
+    def _keep(self, current: LedgerFile, continues: bool) -> None:
         if not self.file:
-            yield self.unfiled
+            self.start = current
             return
-        with FileLock(self.file.with_suffix(".lock")):
-            yield (notes := self.read())
-            staged = self.file.with_suffix(".part")
-            stored = vars(notes) | {"corrections": list(map(asdict, notes.corrections))}
-            try:
-                staged.write_text(json.dumps({"format": FORMAT} | stored))
-                self.origin = staged.replace(self.file)
-            except OSError as error:
-                raise FontError(
-                    f"Cannot write {self.file}: {error.strerror}. Check that the disk has room."
-                ) from error
+        current.font, current.id = str(self.path), current.id or self.start.id
+        try:
+            if self.file.exists() and not continues:
+                # It is damaged, or about a font that may turn up again.
+                rename(self.file, self.file.with_name(f"{secrets.token_hex(4)}-{self.file.name}"))
+            current.write(self.file)
+        except OSError as error:
+            raise FontError(
+                f"Cannot write {self.file}: {error.strerror}. Check that the disk has room."
+            ) from error
+        self.origin = self.file
+
+
+def _age(file: Path) -> float:
+    try:
+        return -file.stat().st_mtime
+    except OSError:  # another command has just set it aside
+        return 0
+
+
+def _hashes(font: Survey) -> Iterator[str]:
+    entries = (slot.entries[0] for slot in font.slots.values())
+    return (entry.record["hash"] for entry in entries if entry and entry.record)
+
+
+def _has_its_drawings(notes: Notes, font: Survey) -> bool:
+    drawn = [char for char, slot in font.slots.items() if slot.reference]
+    if not drawn or not notes.seen:
+        return True
+    return any(notes.seen.get(char) == font.slots[char].checksums for char in drawn)
+
+
+def _was_scaled(notes: Notes, font: Survey) -> bool:
+    """Then no checksum matches, and a ledger of format 1 has nothing else to know a font by."""
+    entries = (font.slots[c].entries[0] for c in "".join(notes.batches) if c in font.slots)
+    return any(entry and entry.difference and entry.difference.move for entry in entries)

@@ -1,5 +1,6 @@
-"""Whose glyph is it? What a generated glyph records, and how it is adopted or taken back."""
+"""What a generated glyph records, and how it is written, adopted or taken back."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -7,24 +8,33 @@ from typing import Any
 
 from ufoLib2.objects import Anchor, Glyph, Image
 
+from glyphfill.contract import stored
+from glyphfill.contract.charsets import char_of
 from glyphfill.editors.adapter import (
+    COLOUR_LAYER,
     DOUBTFUL_COLOUR,
     MAPPING,
     MARK_COLOUR,
     RECORD,
     is_our_colour,
-    split_note,
+    note_with_copy,
+    stored_record,
 )
 from glyphfill.state import drawing
+from glyphfill.state.difference import Difference, closed_outline, difference
+from glyphfill.state.written import Written
 from glyphfill.v1 import glyphfill_pb2 as pb
 
 KEY = RECORD
 FORMAT = 1
 MARK = "public.markColor"
+LISTED = "listed"  # in a record: the fill put the glyph's name in the glyph order
 _UNDOS = 8
 
 
 class State(Enum):
+    """Whose glyph it is."""
+
     MISSING = auto()
     GENERATED = auto()
     DRAWN = auto()
@@ -43,62 +53,105 @@ class Result:
     region_given: str = ""
     mapping: Sequence[Any] = ()  # its colour layers, unless the font's own mapping serves
     image: Image | None = None
+    is_colour_layer: bool = False
+    listed: bool = False
+
+
+def _is_mark(value: Any) -> bool:
+    """Numbers between commas. Those of a palette's colour, in Glyphs, follow a p."""
+    number = r"\s*(\d{1,3}\.?\d*|\.\d+)(e-\d+)?\s*"
+    return isinstance(value, str) and bool(re.fullmatch(f"(p,)?{number}(,{number})*", value))
+
+
+def _has_only_sound(value: Any, shapes: dict[str, Any]) -> bool:
+    """Whether it is a dictionary, and each of these keys is absent or fits its shape."""
+    return isinstance(value, dict) and all(
+        stored.fits(value[key], shapes[key]) for key in value.keys() & shapes
+    )
+
+
+_OPTIONAL = {
+    **dict.fromkeys(("written", "model", "region", "region_given", "fault", "sources"), str),
+    "earlier": [str],
+    "seed": stored.is_count,
+    "confidence": float,
+    "doubtful": int,
+    "anchors": {str: (float, float)},
+    "references": lambda value: isinstance(value, dict) and all(char_of(str(k)) for k in value),
+    "colour": lambda value: _has_only_sound(value, {"mapping": list, "image": str}),
+    "placeholder": {
+        "width": float,
+        "height": float,
+        "lib": lambda lib: _has_only_sound(lib, {MARK: _is_mark, drawing.VERTICAL_ORIGIN: float}),
+    },
+}
+
+
+def has_record(glyph: Glyph) -> bool:
+    """Even one that is damaged."""
+    return stored_record(glyph.lib, glyph.note) is not None
 
 
 def record_of(glyph: Glyph) -> dict[str, Any]:
-    record = glyph.lib.get(KEY) or split_note(glyph.note)[1]
-    return record if isinstance(record, dict) and record.get("format") == FORMAT else {}
+    """Empty if it is damaged or of a later format, so that the glyph is the designer's."""
+    record = stored_record(glyph.lib, glyph.note)
+    sound = stored.fits(record, {"format": int, "hash": str}) and _has_only_sound(record, _OPTIONAL)
+    return record if sound and record["format"] == FORMAT else {}
 
 
-def _hash(glyph: Glyph) -> str | None:
-    found = None if glyph.components else drawing.read(glyph, None)
-    return drawing.fingerprint(found) if found and len(found.contours) == len(glyph) else None
+def is_empty(glyph: Glyph) -> bool:
+    return not len(glyph) and not glyph.components
 
 
-def state_of(glyph: Glyph) -> State:
-    if not len(glyph) and not glyph.components:
+def state_of(glyph: Glyph, em: float | None = None) -> State:
+    """As far as the glyph alone can tell. A survey also knows of changes to the whole font."""
+    if is_empty(glyph):
         return State.MISSING
-    record = record_of(glyph)
-    ours = [record.get("hash", ""), *record.get("earlier", [])]
-    return State.GENERATED if record and _hash(glyph) in ours else State.DRAWN
+    found = difference(glyph, record_of(glyph), em, glyph.unicodes)
+    if not found or found.move or found.new_anchors or (found.vertical and not found.by_hash):
+        return State.DRAWN
+    return State.GENERATED
 
 
 def restamp(glyph: Glyph) -> bool:
-    """Take an outline that we have just written for ours. Returns whether that needed saying."""
-    if state_of(glyph) is not State.DRAWN or not record_of(glyph) or not (found := _hash(glyph)):
+    """Take what a host made of our writing for ours. Returns whether that needed saying."""
+    written, outline = Written.unpacked(record_of(glyph).get("written", "")), closed_outline(glyph)
+    if not written or not outline:
         return False
-    glyph.lib[KEY]["hash"] = found
+    if difference(glyph, record_of(glyph), None, written.unicodes) == Difference():
+        return False
+    now = Written.of(glyph, outline, written.em, written.unicodes)
+    glyph.lib[KEY] |= {"hash": now.hash, "written": now.packed()}
     return True
 
 
-def fill_glyph(glyph: Glyph | None, name: str, result: Result, master: int = 0) -> Glyph:
-    """Draw into an absent, empty or generated glyph. All else that the designer put there stays."""
-    outline = result.glyph.drawings[master]
-    record = {
-        "format": FORMAT,
-        "hash": drawing.fingerprint(outline),
-        "model": result.model,
-        "seed": result.seed,
-        "region": result.region,
-        "confidence": round(result.glyph.confidence, 2),
-        "doubtful": result.glyph.doubtful,
-        "references": result.references[master],
-        "sources": "".join(map(chr, result.glyph.sources)),
-    }
-    if result.glyph.fault:
-        record["fault"] = result.glyph.fault
-    if result.region_given:
-        record["region_given"] = result.region_given
+def fill_glyph(
+    glyph: Glyph | None,
+    name: str,
+    result: Result,
+    em: float,
+    master: int = 0,
+    usual: Sequence[int] = (),
+) -> Glyph:
+    """Draw into an absent, empty or generated glyph. All else that the designer put there stays.
+
+    `usual` are the code points in the default master.
+    """
+    outline, record = result.glyph.drawings[master], _how_drawn(result, master)
     if glyph is None:
-        glyph = Glyph(name, unicodes=[ord(result.char)])
+        glyph = Glyph(name, unicodes=[] if result.is_colour_layer else [ord(result.char)])
     elif earlier := record_of(glyph):
-        record |= {key: earlier[key] for key in earlier.keys() & {"placeholder"}}
+        if placeholder := _placeholder(glyph):
+            record["placeholder"] = placeholder
         if len(glyph):
             # FontForge's undo brings back an outline without its record.
             record["earlier"] = [*earlier.get("earlier", []), earlier["hash"]][-_UNDOS:]
     else:
         replaced = {k: glyph.lib[k] for k in (MARK, drawing.VERTICAL_ORIGIN) if k in glyph.lib}
-        record["placeholder"] = {"width": glyph.width, "height": glyph.height, "lib": replaced}
+        placeholder = {"width": glyph.width, "height": glyph.height, "lib": replaced}
+        if not stored.fits(placeholder, _OPTIONAL["placeholder"]):
+            placeholder["lib"] = {}  # its values are not valid in a UFO
+        record["placeholder"] = placeholder
     if anchors := _place_anchors(glyph, outline):
         record["anchors"] = anchors
     _uncolour(glyph)
@@ -108,9 +161,49 @@ def fill_glyph(glyph: Glyph | None, name: str, result: Result, master: int = 0) 
         glyph.lib[MARK] = DOUBTFUL_COLOUR if result.glyph.doubtful else MARK_COLOUR
     glyph.clearContours()
     drawing.write(outline, glyph)
-    _forget(glyph)
-    glyph.lib[KEY] = record
+    unicodes = glyph.unicodes or list(usual)
+    written = Written.of(glyph, closed_outline(glyph) or outline, em, unicodes)
+    _keep(glyph, record | {"hash": written.hash, "written": written.packed()})
     return glyph
+
+
+def _how_drawn(result: Result, master: int) -> dict[str, Any]:
+    optional = {
+        "fault": result.glyph.fault,
+        "region_given": result.region_given,
+        LISTED: result.listed,
+        COLOUR_LAYER: result.is_colour_layer,
+    }
+    return {
+        "format": FORMAT,
+        "model": result.model,
+        "seed": result.seed,
+        "region": result.region,
+        "confidence": round(result.glyph.confidence, 2),
+        "doubtful": result.glyph.doubtful,
+        "references": result.references[master],
+        "sources": "".join(map(chr, result.glyph.sources)),
+    } | {key: value for key, value in optional.items() if value}
+
+
+def _keep(glyph: Glyph, record: dict[str, Any] | None) -> None:
+    glyph.note = note_with_copy(glyph.note, record)
+    if record is None:
+        glyph.lib.pop(KEY, None)
+    else:
+        glyph.lib[KEY] = record
+
+
+def _placeholder(glyph: Glyph) -> dict[str, Any] | None:
+    """In the font's present units."""
+    record = record_of(glyph)
+    placeholder, written = record.get("placeholder"), Written.unpacked(record.get("written", ""))
+    if not placeholder or not written or not written.advance or is_empty(glyph):
+        return placeholder
+    if (scale := glyph.width / written.advance) == 1:
+        return placeholder
+    lib = {k: v if k == MARK else round(v * scale) for k, v in placeholder["lib"].items()}
+    return {key: round(placeholder[key] * scale) for key in ("width", "height")} | {"lib": lib}
 
 
 def _colour(glyph: Glyph, result: Result) -> dict[str, Any]:
@@ -131,16 +224,10 @@ def _uncolour(glyph: Glyph) -> None:
         glyph.image = Image()
 
 
-def _forget(glyph: Glyph) -> None:
-    glyph.lib.pop(KEY, None)
-    words, noted = split_note(glyph.note)
-    if noted:
-        glyph.note = words or None
-
-
 def _is_ours(anchor: Anchor, glyph: Glyph) -> bool:
-    """An anchor is the designer's, unless it lies where a fill put it."""
-    return [anchor.x, anchor.y] == list(record_of(glyph).get("anchors", {}).get(anchor.name, []))
+    """In a glyph that is still generated, no anchor has been moved by hand."""
+    placed = record_of(glyph).get("anchors", {}).get(anchor.name)
+    return placed is not None and (not is_empty(glyph) or [anchor.x, anchor.y] == list(placed))
 
 
 def _place_anchors(glyph: Glyph, outline: pb.Drawing) -> dict[str, list[int]]:
@@ -158,7 +245,7 @@ def _place_anchors(glyph: Glyph, outline: pb.Drawing) -> dict[str, list[int]]:
 
 
 def adopt(glyph: Glyph) -> Glyph:
-    _forget(glyph)
+    _keep(glyph, None)
     if is_our_colour(glyph.lib.get(MARK)):
         del glyph.lib[MARK]
     return glyph
@@ -166,7 +253,7 @@ def adopt(glyph: Glyph) -> Glyph:
 
 def take_back(glyph: Glyph) -> Glyph | None:
     """The placeholder again. None if there was none, and the designer has added nothing."""
-    placeholder = record_of(glyph).get("placeholder")
+    placeholder = _placeholder(glyph)
     glyph.anchors = [anchor for anchor in glyph.anchors if not _is_ours(anchor, glyph)]
     _uncolour(glyph)
     glyph.clearContours()

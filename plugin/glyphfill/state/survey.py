@@ -1,18 +1,15 @@
 """Look a font over: what is drawn, what is missing, and what can serve as a reference."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from typing import Any
 
-from ufoLib2.objects import Glyph
-
-from glyphfill.contract import limits
 from glyphfill.contract.charsets import is_sign, script_of
 from glyphfill.state import drawing
-from glyphfill.state.provenance import State, record_of, state_of
+from glyphfill.state.difference import Difference
+from glyphfill.state.provenance import State
 from glyphfill.v1 import glyphfill_pb2 as pb
 
 
@@ -26,6 +23,8 @@ class Entry:
     outline: pb.Drawing  # only of the scripts that glyphfill draws
     plain: bool  # closed cubic contours only, so a glyph with its points can be written
     stray: bool = False  # it has points, but too few to be a shape
+    difference: Difference | None = None  # from what was generated, unless that is surely an edit
+    marked: bool = False  # it has provenance, even if that is damaged
 
     @property
     def inked(self) -> bool:
@@ -63,6 +62,11 @@ class Slot:
     def stray(self) -> bool:
         return any(entry and entry.stray for entry in self.entries)
 
+    @property
+    def edited(self) -> bool:
+        """It was generated, and the designer has changed it in some master but not accepted it."""
+        return any(entry.marked for entry in self.having(State.DRAWN))
+
     def having(self, state: State) -> list[Entry]:
         return [entry for entry in self.entries if entry and entry.state is state]
 
@@ -81,10 +85,12 @@ class Slot:
 class Survey:
     names: set[str]
     masters: int
+    em: float = 0  # of the default master
     slots: dict[str, Slot] = field(default_factory=dict)  # by character
     references: dict[str, list[pb.Drawing]] = field(default_factory=dict)  # in each master
     hindrances: dict[str, str] = field(default_factory=dict)  # by name: why it cannot be filled
     bases: set[str] = field(default_factory=set)  # the names that other glyphs use as components
+    sparse: set[str] = field(default_factory=set)  # those that are drawn in a sparse master too
 
     def state(self, char: str) -> State:
         return self.slots[char].state if char in self.slots else State.MISSING
@@ -96,10 +102,13 @@ class Survey:
         return [entry.hash if entry else "" for entry in self.slots[char].entries]
 
     def generated(self) -> dict[str, Slot]:
+        return self.where(lambda slot: bool(slot.record))
+
+    def where(self, test: Callable[[Slot], bool]) -> dict[str, Slot]:
         """Each glyph once, by its first character of a script that glyphfill draws."""
         found: dict[str, tuple[str, Slot]] = {}
         for char, slot in sorted(self.slots.items(), key=lambda item: (is_sign(item[0]), item[0])):
-            if slot.record and script_of(char):
+            if test(slot) and script_of(char):
                 found.setdefault(slot.name, (char, slot))
         return dict(found.values())
 
@@ -109,64 +118,3 @@ def new_name(char: str, taken: Container[str]) -> str:
     usual = f"uni{ord(char):04X}" if ord(char) <= 0xFFFF else f"u{ord(char):X}"
     names = (f"{usual}.{number}" if number else usual for number in count())
     return next(name for name in names if name not in taken)
-
-
-class Surveyor:
-    """Keeps an entry for every glyph of every master, and reads again only those that changed."""
-
-    def __init__(self, layers: Sequence[Mapping[str, Glyph]]) -> None:
-        self.layers, self.points = layers, 0
-        self.slots: dict[str, Slot] = {}  # by name
-        self.bases: dict[str, set[str]] = {}
-        self.users: dict[str, set[str]] = defaultdict(set)
-
-    def with_users(self, names: Iterable[str]) -> set[str]:
-        found, left = set(), list(names)
-        while left:
-            if (name := left.pop()) not in found:
-                found.add(name)
-                left += self.users.get(name, ())
-        return found
-
-    def update(self, name: str) -> bool:
-        """Returns whether anything that we care about has changed."""
-        glyphs = [layer.get(name) for layer in self.layers]
-        # Only the default master need have code points. Names never stand for characters.
-        usual = glyphs[0].unicodes if glyphs[0] is not None else []
-        entries = tuple(
-            None if glyph is None else self._entry(glyph, layer, glyph.unicodes or usual)
-            for glyph, layer in zip(glyphs, self.layers, strict=True)
-        )
-        for base in self.bases.pop(name, ()):
-            self.users[base].discard(name)
-        for base in {base for g in glyphs if g is not None for base in drawing.bases(g)}:
-            self.bases.setdefault(name, set()).add(base)
-            self.users[base].add(name)
-        old, new = self.slots.get(name), Slot(name, entries) if any(entries) else None
-        if new == old:
-            return False
-        self.points += _points(new) - _points(old)
-        if new:
-            self.slots[name] = new
-        else:
-            del self.slots[name]
-        limits.check_font(len(self.slots), self.points)
-        return True
-
-    def _entry(self, glyph: Glyph, layer: Mapping[str, Glyph], codes: list[int]) -> Entry:
-        chars = tuple(chr(code) for code in codes if 0 <= code <= 0x10FFFF)
-        state, outline = state_of(glyph), None
-        if state is not State.MISSING and any(map(script_of, chars)):
-            outline = drawing.read(glyph, layer, tidy=len(self.layers) == 1)
-        plain = drawing.is_plain(glyph)
-        return Entry(
-            chars, state, record_of(glyph), outline or pb.Drawing(), plain, _is_stray(glyph)
-        )
-
-
-def _is_stray(glyph: Glyph) -> bool:
-    return bool(glyph.contours) and not glyph.components and all(len(c) < 3 for c in glyph)
-
-
-def _points(slot: Slot | None) -> int:
-    return sum(map(drawing.count_points, slot.reference)) if slot else 0

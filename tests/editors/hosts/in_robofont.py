@@ -62,7 +62,7 @@ class RoboFont(Host):
             "outward": area(contours) > 0,
             "width": glyph.width,
             "marked": glyph.markColor is not None,
-            "note": glyph.note or "",
+            "note": (glyph.note or "").partition("org.glyphfill")[0].strip(),
             "anchors": sorted(anchor.name for anchor in glyph.anchors),
         }
 

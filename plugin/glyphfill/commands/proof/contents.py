@@ -68,7 +68,7 @@ class Contents:
 
 
 def _card(font: Survey, char: str, name: str, record: Any) -> Card:
-    used = record.get("sources", [chr(int(code, 16)) for code in record.get("references", {})])
+    used = record.get("sources", [chr(int(str(code), 16)) for code in record.get("references", {})])
     sources = "".join([each for each in used if each in font.references][:SOURCES_SHOWN])
     doubt = fault_named(record.get("fault")) if record.get("doubtful") else ""
     return Card(char, name, float(record.get("confidence", 0)), doubt, sources)

@@ -1,13 +1,15 @@
 """Tell what the designer did from how two surveys of the font differ."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 
 from glyphfill.state import drawing
 from glyphfill.state.drawing import Point
-from glyphfill.state.ledger import Change, Notes
+from glyphfill.state.notes import Change, Notes
 from glyphfill.state.provenance import State
 from glyphfill.state.survey import Slot, Survey
 from glyphfill.v1 import glyphfill_pb2 as pb
+
+_BY_HAND = 5  # glyphs that a designer may well correct between two saves, however small the font
 
 
 def is_inked(slot: Slot | None) -> bool:
@@ -69,3 +71,10 @@ def edits_while_away(font: Survey, notes: Notes) -> Iterator[tuple[Change, bool]
             if changed := [contour for contour, checksum in now if checksum not in then]:
                 points = _flat(_points(pb.Drawing(contours=changed)))
                 yield Change(char, master, points), len(changed) < len(outline.contours)
+
+
+def corrections_among(edits: Sequence[tuple[Change, bool]], font: Survey) -> list[Change]:
+    """A change to most references at once, such as a new units per em, corrects no component."""
+    found = [change for change, corrects in edits if corrects]
+    changed = len({change.char for change, _ in edits if change.coordinates})
+    return [] if changed > max(len(font.references) / 2, _BY_HAND) else found

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from glyphfill.colour.colours import Colours
 from glyphfill.commands.watch.edits import (
+    corrections_among,
     dropped_by_stale_editor,
     edits_to,
     edits_while_away,
@@ -17,13 +18,16 @@ from glyphfill.fonts.store import Touched
 from glyphfill.jobs.job import PRESENT, TOUCHED, Job, by_seed
 from glyphfill.jobs.report import Filled, Progress, Round, Skipped
 from glyphfill.jobs.request import Request
-from glyphfill.state.ledger import Change, Ledger, Notes
+from glyphfill.state.ledger import Ledger
+from glyphfill.state.notes import Change, Notes
 from glyphfill.state.provenance import State
 from glyphfill.state.survey import Survey
 
 
 @dataclass
 class Watcher:
+    """What a watch knows of one family, and the work that it still owes."""
+
     family: Family
     ledger: Ledger
     request: Request
@@ -48,17 +52,26 @@ class Watcher:
 
     def examine(self, outcome: Round) -> bool:
         """Take in what has changed. Returns whether the round under way is now out of date."""
-        font, then, count = self.family.survey(), self.font, len(self.news)
+        font = self.family.survey()
+        if self.ledger.follow(self.family.store.font_data, font, not self.request.dry_run):
+            self._start_afresh()
+        then, count = self.font, len(self.news)
         with self.ledger.editing() as notes:
             lost = self._mind_losses(font, notes, outcome)
             edits = list(_edits(font, then, notes) if then else edits_while_away(font, notes))
             self.news += [change for change, _ in edits]
-            notes.correct(change for change, corrects in edits if corrects)
+            notes.correct(corrections_among(edits, font))
         self._mind_reverts(font)
         if len(self.news) > count:
             self.hopeless.clear()
         self.font, self.version, self.owing = font, self.family.version, True
         return lost or len(self.news) > count
+
+    def _start_afresh(self) -> None:
+        """Another font has taken this one's place."""
+        self.font = None
+        for held in (self.news, self.inked, self.removed, self.hopeless, self.replaced):
+            held.clear()
 
     def _mind_losses(self, font: Survey, notes: Notes, outcome: Round) -> bool:
         inked = {char for char, slot in font.slots.items() if is_inked(slot)}
@@ -172,6 +185,7 @@ class Watcher:
             for char, slot in font.generated().items()
             if slot.state is State.GENERATED
             and slot.name not in font.bases
+            and slot.name not in font.sparse
             and (job.colours or "colour" not in slot.record)  # or it would part from its colours
             and not all(
                 hashes.items() <= entry.record.get("references", {}).items()
