@@ -89,6 +89,14 @@ def test_a_spoiled_reference_is_found(song, char, spoil, flaw):
     assert flaws(song | {char: spoil(song[char])}) == {char: flaw}
 
 
+def test_a_correction_that_overlaps_its_neighbour_is_no_slip(song):
+    shape = song["河"]
+    contours = np.split(shape.points.copy(), shape.ends[:-1] + 1)
+    dot = max((c for c in contours if c[:, 0].min() < 200), key=lambda c: c[:, 1].min())
+    dot[:] = dot.min(0) + 1.4 * (dot - dot.min(0))
+    assert flaws(song | {"河": replace(shape, points=np.concatenate(contours))}) == {}
+
+
 def test_other_scripts_are_screened_too():
     hangul, letters = sans(HANGUL), thai_letters()
     hangul |= {"간": dragged(hangul["간"], (0, 900)), "돌": notdef(250, 200)}

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from shapely import LineString, MultiLineString
+from shapely import LineString, MultiLineString, crosses, linestrings
 
 from glyphfill.contract.charsets import Region, Script
 from glyphfill_daemon.characters import content
@@ -25,7 +25,9 @@ _WIDEST = np.radians(45)
 _NEEDLE = np.radians(12)
 _SAME_WAY = np.cos(np.radians(25))
 _ASTRAY_PX = {Script.HAN: 42, Script.HANGUL: 45, Script.KANA: 70}
-_OVERLAP_PX = 6
+_OVERLAP_PX = 20  # for a corner that runs through another contour
+_KNOT_PX = 6  # and through its own
+_BENT = 1.15  # a side's length, over that of its chord
 _MERGED = 0.97  # the share of glyphs in which no edges cross
 _SAMPLE = 64
 _ALONG = bezier(np.linspace(0, 1, 9))
@@ -41,13 +43,16 @@ class SpikeFinder:
         return any(self._is_slip(char, shape, *corner) for corner in self._sharp_corners(shape))
 
     def _is_slip(self, char: str, shape: Outline, angle: float, sides: list[int]) -> bool:
-        crosses = self._is_merged and _crosses(shape, sides)
+        if not _is_straight(_curves(shape)[sides]):
+            return False  # the round end of a dot, whose chords nearly meet
+        crossed = _crossed(shape, sides) if self._is_merged else set()
+        itself = Segments.of(shape).contour[sides[0]] in crossed
         if self.script is Script.THAI:  # it has no long tapered strokes
-            return crosses or angle < _NEEDLE
-        if crosses and angle < _NEEDLE:
+            return itself or angle < _NEEDLE
+        if itself and angle < _NEEDLE:
             return True
-        # An overlap that was left by oversight still runs along its stroke.
-        most_px = _OVERLAP_PX if crosses else _ASTRAY_PX[self.script]
+        # A stroke that was drawn over the others on purpose still runs where it should.
+        most_px = _KNOT_PX if itself else _OVERLAP_PX if crossed else _ASTRAY_PX[self.script]
         return all(self._astray_px(char, region, shape, sides) > most_px for region in Region)
 
     def _sharp_corners(self, shape: Outline) -> Iterator[tuple[float, list[int]]]:
@@ -94,9 +99,15 @@ def _rings(shape: Outline) -> list[Points]:
     return [np.vstack([*piece, piece[0, :1]]) for piece in pieces]
 
 
-def _crosses(shape: Outline, sides: list[int]) -> bool:
-    """Whether a corner, away from its base, runs through another edge."""
+def _is_straight(curves: Points) -> bool:
+    lengths = np.linalg.norm(np.diff(curves, axis=1), axis=2).sum(1)
+    return bool(np.all(lengths < _BENT * np.linalg.norm(curves[:, -1] - curves[:, 0], axis=1)))
+
+
+def _crossed(shape: Outline, sides: list[int]) -> set[int]:
+    """The contours that a corner runs through, away from its base."""
     curves = _curves(shape)
     before, after = curves[sides]
-    rest = MultiLineString(list(np.delete(curves, sides, axis=0)))
-    return bool(LineString([*before[2:], *after[1:-2]]).crosses(rest))
+    hit = crosses(LineString([*before[2:], *after[1:-2]]), linestrings(curves))
+    hit[sides] = False
+    return set(Segments.of(shape).contour[hit].tolist())
