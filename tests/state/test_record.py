@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from ufoLib2 import Font
 
+from demo.cutting import cut
 from glyphfill.commands import review
 from glyphfill.commands.watch.watcher import Watcher
 from glyphfill.contract.errors import FontError
@@ -147,6 +148,14 @@ def test_a_watch_sees_what_was_deleted_before_a_move(decided, tmp_path):
         del font[name("江")]
     with opened(decided.rename(tmp_path / "Moved.ufo")) as both:
         assert examined(Watcher(*both, Request.of())).deleted == ["江"]
+
+
+def test_a_watch_starts_afresh_with_another_font(decided, serif):
+    with opened(decided) as both:
+        examined(watcher := Watcher(*both, Request.of()))
+        cut(serif, "狼猫狗").save(decided, overwrite=True)
+        assert examined(watcher).is_empty()
+    assert (watcher.removed, decisions(decided)) == (set(), ("", []))
 
 
 def test_a_new_em_corrects_nothing_and_scales_the_corrections(decided):
