@@ -71,7 +71,7 @@ def two_seeds(service: FillService) -> None:
     def render(outline) -> np.ndarray:
         return yardstick.render(outline, frame.to_canvas)
 
-    def recorded(made: engine.Glyph) -> RecordingPen:
+    def recorded(made) -> RecordingPen:
         drawing.write(result(made, case.metrics).glyph.drawings[0], glyph := Glyph())
         glyph.draw(pen := RecordingPen())
         return pen

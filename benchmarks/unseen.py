@@ -63,10 +63,12 @@ def square(case: Prepared):
 def thai(face: yardstick.Face):
     """A Thai letter has no components, so it is given its own draft as one."""
     drawn = {c: (o, face.advance(c)) for c, o in true_outlines(face, face.references).items()}
-    hand = min((ThaiStyle.of(drawn, cut) for cut in VARIANTS), key=lambda each: each.misfit)
+    style = min(
+        (ThaiStyle.of(drawn, variant) for variant in VARIANTS), key=lambda each: each.misfit
+    )
     for char, true in true_outlines(face, face.targets).items():
-        made, model = Shape(hand.draw(char)[0]), Shape(letter(char, hand.cut)).image
-        truth = moved(true.moved(hand.to_font.inverse()), *made.shift).render()
+        made, model = Shape(style.draw(char)[0]), Shape(letter(char, style.variant)).image
+        truth = moved(true.moved(style.to_font.inverse()), *made.shift).render()
         yield [model, made.image, *[0 * model] * (COMPONENTS - 1)], truth
 
 

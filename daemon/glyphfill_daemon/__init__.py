@@ -1,0 +1,1 @@
+"""The process that draws glyphs. It never opens a designer's font."""

@@ -1,3 +1,5 @@
+"""Run the daemon, as a client does when it finds none."""
+
 import sys
 
 from glyphfill.contract.errors import GlyphfillError

@@ -41,8 +41,8 @@ def fill(
     from glyphfill.colour.colours import Colours
     from glyphfill.editors.dispatcher import EditorDispatcher
     from glyphfill.editors.font_parts import FontParts
+    from glyphfill.fonts.editor.open_font import OpenFont
     from glyphfill.fonts.family import Family
-    from glyphfill.fonts.open_font import OpenFont
     from glyphfill.fonts.store import Master
     from glyphfill.jobs import job
     from glyphfill.jobs.request import Request

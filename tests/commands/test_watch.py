@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from ufoLib2 import Font
 
 from demo.cutting import cut
-from glyphfill.fonts.ufo_reader import _differing, parse_contents
+from glyphfill.fonts.ufo.reader import _differing, parse_contents
 from glyphfill.jobs import client
 from glyphfill.state.ledger import Ledger
 from glyphfill.state.provenance import KEY

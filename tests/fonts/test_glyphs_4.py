@@ -9,11 +9,11 @@ from glyphsLib.classes import GSLayer, GSNode, GSPath
 from glyphfill.contract.errors import FontError
 from glyphfill.editors import glyphs_app
 from glyphfill.editors.adapter import MARK_COLOUR
-from glyphfill.fonts import glyphs_loading
-from glyphfill.fonts import plist_text as plist
 from glyphfill.fonts.family import Family
-from glyphfill.fonts.glyphs_format import GlyphsFormat
-from glyphfill.fonts.glyphs_source import GlyphsFile
+from glyphfill.fonts.glyphs import loading
+from glyphfill.fonts.glyphs import plist_text as plist
+from glyphfill.fonts.glyphs.glyph_text import GlyphsFormat
+from glyphfill.fonts.glyphs.source import GlyphsFile
 from glyphfill.fonts.location import FontLocation
 from glyphfill.state.provenance import State
 from tests.conftest import glyphfill
@@ -119,13 +119,13 @@ def test_a_package_builds_with_its_kerning_and_features(tmp_path):
 
 def test_what_only_glyphs_can_draw_is_not_built():
     with pytest.raises(FontError, match="uni4E00 has Hobby"):
-        glyphs_loading.loads(source(glyph(HOBBY)))
-    assert len(glyphs_loading.loads(source(glyph(HOBBY, export="0"))).glyphs) == 1
+        loading.loads(source(glyph(HOBBY)))
+    assert len(loading.loads(source(glyph(HOBBY, export="0"))).glyphs) == 1
 
 
 def test_a_later_format_is_refused():
     with pytest.raises(FontError, match="format 5"):
-        glyphs_loading.loads(source(**{".formatVersion": "5"}))
+        loading.loads(source(**{".formatVersion": "5"}))
 
 
 @pytest.mark.parametrize(

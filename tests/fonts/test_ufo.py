@@ -10,7 +10,7 @@ import pytest
 from ufoLib2 import Font
 
 from glyphfill.contract.errors import FontError
-from glyphfill.fonts import ufo as writing
+from glyphfill.fonts.ufo import folders as writing
 from glyphfill.state.provenance import KEY, State
 from tests.conftest import files
 from tests.helpers.fonts import draw, result, surveyed

@@ -9,7 +9,7 @@ from glyphsLib.classes import GSGlyph, GSLayer
 from ufoLib2 import Font
 
 from demo.cutting import cut
-from glyphfill.fonts import plist_text
+from glyphfill.fonts.glyphs import plist_text
 from glyphfill.fonts.opening import Source
 from glyphfill.state.provenance import Result
 from glyphfill.v1 import glyphfill_pb2 as pb

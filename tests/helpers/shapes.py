@@ -3,7 +3,9 @@
 import numpy as np
 from fontTools.misc.transform import Transform
 from fontTools.pens.freetypePen import FreeTypePen
+from fontTools.pens.pointPen import ReverseContourPointPen
 from scipy.ndimage import gaussian_filter
+from ufoLib2.objects import Glyph
 
 
 def box(x, y, width, height):
@@ -25,3 +27,8 @@ def picture(font, char, move=Transform()):  # noqa: B008
 
 def distance(a, b):
     return np.sqrt(np.mean(gaussian_filter(a - b, 1.2) ** 2))
+
+
+def reverse(glyph, index):
+    glyph[index].drawPoints(ReverseContourPointPen((turned := Glyph()).getPointPen()))
+    glyph.contours[index] = turned[0]

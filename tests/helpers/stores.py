@@ -9,8 +9,8 @@ from ufoLib2 import Font
 
 from glyphfill.editors.dispatcher import EditorDispatcher
 from glyphfill.editors.font_parts import FontParts
+from glyphfill.fonts.editor.open_font import OpenFont
 from glyphfill.fonts.family import Family
-from glyphfill.fonts.open_font import OpenFont
 from glyphfill.fonts.opening import Source
 from glyphfill.fonts.store import Master
 from glyphfill.state.ledger import Ledger

@@ -82,7 +82,7 @@ def test_watch_never_waits_long_in_one_call(tmp_path):
             return False
 
     heard = Saves([tmp_path])
-    heard.stirred = Uninterruptible()
+    heard.saved = Uninterruptible()
     rounds = Rounds([], heard, Mock(), Mock(), Mock())
     rounds.run = lambda: None
     with pytest.raises(KeyboardInterrupt):

@@ -4,7 +4,6 @@ import shutil
 import subprocess
 
 import pytest
-from fontTools.pens.pointPen import ReverseContourPointPen
 from ufoLib2 import Font
 from ufoLib2.objects import Component, Glyph
 
@@ -14,6 +13,7 @@ from glyphfill.fonts.opening import Source
 from glyphfill.state.provenance import KEY, MARK, State
 from tests.conftest import HAN
 from tests.helpers.editor import SYSTEM_PYTHON
+from tests.helpers.shapes import reverse
 from tests.helpers.stores import (
     KINDS,
     changing,
@@ -24,11 +24,6 @@ from tests.helpers.stores import (
     scale,
     survey_of,
 )
-
-
-def reverse(glyph, index):
-    glyph[index].drawPoints(ReverseContourPointPen((turned := Glyph()).getPointPen()))
-    glyph.contours[index] = turned[0]
 
 
 def alone_scaled(glyph):

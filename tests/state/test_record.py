@@ -12,13 +12,14 @@ from demo.cutting import cut
 from glyphfill.commands import review
 from glyphfill.commands.watch.watcher import Watcher
 from glyphfill.contract.errors import FontError
-from glyphfill.fonts.ufo_data import PAGES
+from glyphfill.fonts.ufo.data import PAGES
 from glyphfill.jobs.report import Round
 from glyphfill.jobs.request import Request
 from glyphfill.state.ledger import Ledger
 from glyphfill.state.notes import Change
 from glyphfill.state.record import Record
 from tests.conftest import HAN, files
+from tests.helpers.shapes import reverse
 from tests.helpers.stores import (
     KINDS,
     changing,
@@ -30,7 +31,6 @@ from tests.helpers.stores import (
     scale,
     survey_of,
 )
-from tests.state.test_ownership import reverse
 
 RELEASE = Path(__file__).with_name("release_0_1")
 CORRECTION = Change("河", 0, [116.0, 813.0])

@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 
 class Servicer(GlyphfillServicer):
+    """Answers the calls, and turns errors into status codes. The models may still be loading."""
+
     def __init__(self, service: "Future[FillService]", proof: str) -> None:
         self.service, self.proof, self.build = service, proof, home.build()
         self.stopping = threading.Event()

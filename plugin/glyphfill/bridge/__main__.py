@@ -1,3 +1,5 @@
+"""The bridge process: one thread answers the editor, and another works."""
+
 import json
 import os
 import sys

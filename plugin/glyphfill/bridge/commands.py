@@ -12,8 +12,8 @@ from glyphfill.commands.watch.rounds import Rounds
 from glyphfill.commands.watch.saves import Saves
 from glyphfill.commands.watch.watcher import Watcher
 from glyphfill.contract.errors import InputError
+from glyphfill.fonts.editor.open_font import OpenFont
 from glyphfill.fonts.family import Family
-from glyphfill.fonts.open_font import OpenFont
 from glyphfill.jobs import job, summary
 from glyphfill.jobs.report import Progress, Report
 from glyphfill.jobs.request import Request
@@ -77,7 +77,7 @@ class Commands:
 
     def _after_drawing(self, report: Report, began: float) -> str:
         for watcher in self.rounds.watchers if self.rounds else ():
-            watcher.mind_writes(report.filled)
+            watcher.note_writes(report.filled)
         return summary.of_fill(report, "", time.monotonic() - began, command_line=False)
 
     def _accept(self, request: Request) -> str:

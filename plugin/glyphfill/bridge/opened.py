@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from glyphfill.contract.errors import FontError, InputError
-from glyphfill.fonts.designspace import spaces
 from glyphfill.fonts.store import Master
+from glyphfill.fonts.ufo.designspace import spaces
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Compile a source into a font to install."""

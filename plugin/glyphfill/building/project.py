@@ -14,7 +14,7 @@ from ufoLib2.objects import Glyph, Layer
 
 from glyphfill.contract import limits
 from glyphfill.contract.errors import FontError
-from glyphfill.fonts import glyphs_loading
+from glyphfill.fonts.glyphs import loading
 from glyphfill.fonts.location import reading
 from glyphfill.fonts.opening import kind_of
 
@@ -119,7 +119,7 @@ def _open(path: Path | str) -> Font:
 
 def _from_glyphs(path: Path) -> DesignSpaceDocument:
     """With the options that fontmake uses."""
-    font = glyphs_loading.load(path)
+    font = loading.load(path)
     limits.check_masters(len(font.masters))
     document = glyphsLib.to_designspace(
         font, write_skipexportglyphs=True, store_editor_state=False, minimal=True

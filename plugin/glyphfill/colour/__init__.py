@@ -1,0 +1,1 @@
+"""Read and write a font's colour layers and pictures."""

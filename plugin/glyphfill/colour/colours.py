@@ -21,7 +21,7 @@ from glyphfill.editors.adapter import (
     image_hash,
     is_colour_layer,
 )
-from glyphfill.fonts.open_font import OpenFont
+from glyphfill.fonts.editor.open_font import OpenFont
 from glyphfill.fonts.opening import Source
 from glyphfill.fonts.store import Glyphs
 from glyphfill.state import drawing

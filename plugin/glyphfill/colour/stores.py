@@ -12,12 +12,12 @@ from ufoLib2.objects import Glyph
 
 from glyphfill.contract.renaming import rename
 from glyphfill.editors.adapter import image_hash
+from glyphfill.fonts.editor.open_font import OpenFont
 from glyphfill.fonts.location import FontLocation, reading, stage
-from glyphfill.fonts.open_font import OpenFont
 from glyphfill.fonts.store import Edit
-from glyphfill.fonts.ufo import Ufos
-from glyphfill.fonts.ufo_data import UfoFolderData
-from glyphfill.fonts.ufo_reader import DEFAULT_FOLDER, Layer
+from glyphfill.fonts.ufo.data import UfoFolderData
+from glyphfill.fonts.ufo.folders import Ufos
+from glyphfill.fonts.ufo.reader import DEFAULT_FOLDER, Layer
 
 
 class ColourStore(Protocol):

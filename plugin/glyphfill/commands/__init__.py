@@ -1,0 +1,1 @@
+"""What each command does, whether it comes from the command line or an editor."""

@@ -1,0 +1,1 @@
+"""All that the plugin and the daemon both know."""

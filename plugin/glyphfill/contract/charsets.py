@@ -10,6 +10,8 @@ from glyphfill.contract.errors import InputError
 
 
 class Script(StrEnum):
+    """A writing system that glyphfill draws."""
+
     HAN = "han"
     HANGUL = "hangul"
     KANA = "kana"

@@ -109,6 +109,8 @@ def build() -> str:
 
 @dataclass(frozen=True)
 class Endpoint:
+    """The daemon's address, and the secrets by which it and a client know each other."""
+
     target: str
     secret: str  # a client shows this
     proof: str  # and the daemon this

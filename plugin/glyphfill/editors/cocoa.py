@@ -12,6 +12,8 @@ from .session import Ui
 
 
 class Cocoa(Ui):
+    """What RoboFont's and Glyphs' interfaces share."""
+
     window: Any = None
 
     @abstractmethod

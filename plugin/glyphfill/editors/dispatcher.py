@@ -11,6 +11,8 @@ _SLICE_S = 0.03
 
 
 class EditorDispatcher:
+    """Passes each call to the adapter, and cuts long reads and writes short."""
+
     def __init__(self, font: Adapter) -> None:
         self.font = font
 

@@ -79,6 +79,8 @@ def _is_empty(glyph: Any) -> bool:
 
 
 class FontForge(FontPerMaster):
+    """The adapter for a font in FontForge."""
+
     def fonts(self) -> list[Any]:
         return list(fontforge.fonts())
 

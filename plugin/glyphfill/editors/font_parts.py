@@ -58,6 +58,8 @@ class _Recorder:
 
 
 class FontParts(FontPerMaster):
+    """The adapter for a fontParts font, or for one of its layers."""
+
     layer_name: str | None = None
 
     def fonts(self) -> list[Any]:

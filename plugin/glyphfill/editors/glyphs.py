@@ -12,6 +12,8 @@ from .menu import Menu
 
 
 class _Ui(Cocoa):
+    """The dialogs of Glyphs."""
+
     def ask(self, question: str) -> str | None:
         return GlyphsApp.AskString(question, title="glyphfill")
 

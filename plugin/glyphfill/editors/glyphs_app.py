@@ -84,6 +84,8 @@ def _assembled(layer: Any) -> bool:
 
 
 class GlyphsFont(Adapter):
+    """The adapter for a font in Glyphs, with all its masters."""
+
     def __init__(self, app: Any, font: Any) -> None:
         """`app` is the module GlyphsApp."""
         self.app, self.font = app, font

@@ -25,6 +25,8 @@ _OURS = re.compile("[\u0e01-\u0e5b\u3041-\u30fe\u3400-\U0003fffd]")  # Thai, kan
 
 
 class Menu:
+    """Sends each command to the session of its font."""
+
     def __init__(self, adapt: Callable[[Any], Adapter], ui: Callable[[], Ui]) -> None:
         self.adapt, self.ui = adapt, ui
         self.sessions: list[tuple[Any, Session]] = []

@@ -22,6 +22,8 @@ defcon.registerRepresentationFactory(defcon.Glyph, _STAMP, lambda _: uuid.uuid4(
 
 
 class RoboFont(FontParts):
+    """The adapter for a font in RoboFont."""
+
     def fonts(self) -> list[Any]:
         return list(AllFonts())
 
@@ -53,6 +55,8 @@ class RoboFont(FontParts):
 
 
 class _Ui(Cocoa):
+    """The dialogs of RoboFont."""
+
     def ask(self, question: str) -> str | None:
         return AskString(question, title="glyphfill")
 

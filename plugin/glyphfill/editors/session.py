@@ -23,6 +23,8 @@ _CALLED_S, _BUSY_S, _WATCHING_S = 0.005, 0.05, 0.25
 
 
 class Ui(ABC):
+    """What an editor must offer: dialogs, progress and a timer."""
+
     def has_timer(self) -> bool:
         """Without one, a command holds the editor until it ends."""
         return True
@@ -60,6 +62,8 @@ def _start_bridge() -> subprocess.Popen[bytes]:
 
 
 class Session:
+    """Starts the bridge, and answers its calls from the editor's timer."""
+
     def __init__(self, font: Adapter, ui: Ui) -> None:
         self.font, self.ui, self.dispatcher = font, ui, EditorDispatcher(font)
         self.bridge: subprocess.Popen[bytes] | None = None

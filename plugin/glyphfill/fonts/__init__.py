@@ -1,0 +1,1 @@
+"""Read and safely change fonts. Each kind of file has a `store.Store`."""

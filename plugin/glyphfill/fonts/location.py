@@ -42,6 +42,8 @@ def check_new(output: Path) -> None:
 
 
 class FontLocation:
+    """Where a font is read from, and where the result goes if that is a copy."""
+
     def __init__(self, source: Path, output: Path | None = None) -> None:
         if not source.exists():
             raise FontError(f"There is no font at {source}. Check the path.")

@@ -5,12 +5,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from glyphfill.contract.errors import FontError, InputError
-from glyphfill.fonts.designspace import Designspace
 from glyphfill.fonts.family import Family
 from glyphfill.fonts.location import FontLocation
 from glyphfill.fonts.store import Store
-from glyphfill.fonts.ufo import Ufos
-from glyphfill.fonts.ufoz import Ufoz
+from glyphfill.fonts.ufo.designspace import Designspace
+from glyphfill.fonts.ufo.folders import Ufos
+from glyphfill.fonts.ufo.zipped import Ufoz
 from glyphfill.state.ledger import Ledger
 
 SOURCES = (".ufo", ".ufoz", ".designspace", ".glyphs", ".glyphspackage")
@@ -46,7 +46,7 @@ class Source:
             stores = [Compiled(place, face)]
         elif self.kind.startswith(".glyphs"):
             # Other kinds of font should not wait for glyphsLib to load.
-            from glyphfill.fonts.glyphs_source import GlyphsFile, GlyphsPackage
+            from glyphfill.fonts.glyphs.source import GlyphsFile, GlyphsPackage
 
             stores = [(GlyphsPackage if place.source.is_dir() else GlyphsFile)(place)]
         else:

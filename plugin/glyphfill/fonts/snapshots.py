@@ -79,6 +79,8 @@ def apply(name: str, before: Snapshots, edit: Edit) -> Snapshots | None:
 
 
 class SnapshotLayer(Mapping[str, Glyph]):
+    """One master's snapshots, seen as UFO glyphs."""
+
     def __init__(self, names: Collection[str], read: Callable[[str], Snapshots], master: int):
         self.names, self.read, self.master = names, read, master
 

@@ -28,6 +28,8 @@ USUAL_EM = 1000.0  # what compilers take, where a font does not say
 
 @dataclass(frozen=True)
 class Master:
+    """One design of a family."""
+
     name: str
     between: bool = False  # it lies between the ends of an axis, so it may be sparse
 

@@ -9,6 +9,8 @@ DOUBTFUL = "doubtful; name it to accept it"  # why a bare `accept` skips a glyph
 
 @dataclass(frozen=True)
 class Filled:
+    """A glyph that was filled."""
+
     char: str
     name: str
     confidence: float | None  # None in a dry run, which draws nothing
@@ -18,6 +20,8 @@ class Filled:
 
 @dataclass(frozen=True)
 class Skipped:
+    """A character that was left alone, and why."""
+
     char: str
     reason: str
 
@@ -68,6 +72,8 @@ class Report(_HowDrawn):
 
 @dataclass(frozen=True)
 class Progress:
+    """How far a stage of a job has come."""
+
     stage: Stage
     done: int
     total: int
@@ -103,6 +109,8 @@ class Round(_HowDrawn):
 
 @dataclass(frozen=True)
 class Suggestion:
+    """A character to draw, and the coverage that it adds."""
+
     char: str
     gain: float
 
@@ -118,6 +126,8 @@ class Suggestions:
 
 @dataclass(frozen=True)
 class Learning:
+    """What `learn` did. The errors are on the glyphs that were held aside."""
+
     kept: bool
     held_aside: int
     steps: int
@@ -139,6 +149,8 @@ class Score:
 
 @dataclass(frozen=True)
 class Evaluation:
+    """What `evaluate` found."""
+
     region: str
     references: int
     mean: Score

@@ -119,10 +119,8 @@ def of_round(outcome: Round, dry_run: bool = False) -> str:
 
 
 def of_suggestions(found: Suggestions) -> str:
-    lines, covered = (
-        [f"Your glyphs cover {found.before:.1%} of the wanted components."],
-        found.before,
-    )
+    lines = [f"Your glyphs cover {found.before:.1%} of the wanted components."]
+    covered = found.before
     for each in found.suggested:
         covered += each.gain
         lines.append(f"{each.char}  U+{ord(each.char):04X}  +{each.gain:.2%}  {covered:6.1%}")

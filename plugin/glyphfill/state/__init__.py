@@ -1,0 +1,1 @@
+"""Which glyphs are drawn, generated or missing, and what the designer has decided."""

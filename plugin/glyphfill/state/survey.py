@@ -83,6 +83,8 @@ class Slot:
 
 @dataclass
 class Survey:
+    """A font at one moment, by character."""
+
     names: set[str]
     masters: int
     em: float = 0  # of the default master

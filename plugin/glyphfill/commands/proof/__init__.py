@@ -1,0 +1,1 @@
+"""A page or a PDF that shows the generated glyphs."""

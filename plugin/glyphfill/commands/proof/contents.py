@@ -27,6 +27,8 @@ _PASSAGES = (
 
 @dataclass(frozen=True)
 class Card:
+    """One generated glyph, and the references that gave it ink."""
+
     char: str
     name: str
     confidence: float
@@ -36,6 +38,8 @@ class Card:
 
 @dataclass(frozen=True)
 class Contents:
+    """All that the proof of one family shows."""
+
     masters: list[str]
     cards: list[Card]  # the doubtful first
     paragraphs: list[str]

@@ -30,6 +30,8 @@ def render(title: str, families: Sequence[Contents]) -> bytes:
 
 
 class _Pages:
+    """Lays out one family, starting a new page when one is full."""
+
     def __init__(self, canvas: Canvas, family: Contents, index: int) -> None:
         self.canvas, self.family, self.index, self.y = canvas, family, index, _TOP_PT
         for char, outlines in family.outlines.items():

@@ -1,0 +1,1 @@
+"""Fill after each save, and spread the designer's corrections."""

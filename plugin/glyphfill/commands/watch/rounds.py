@@ -18,11 +18,13 @@ _AGAIN_S = 1.0
 
 
 class _Outdated(Exception):
-    pass
+    """A new save has made this round's work out of date."""
 
 
 @dataclass
 class Rounds:
+    """Runs the watchers after each save, and reports what they did."""
+
     watchers: Sequence[Watcher]
     saves: Saves
     # Holds the font for a round, and gives where to show its progress.
@@ -72,14 +74,14 @@ class Rounds:
             with self.turn() as progress:
                 self._take_in(outcome)
                 for watcher in self.watchers:
-                    if watcher.owing:
+                    if watcher.has_work:
                         watcher.work(outcome, partial(self._advance, progress, outcome))
         finally:
             if not outcome.is_empty():
                 self.tell(outcome)
 
     def _take_in(self, outcome: Round) -> bool:
-        if self.saves.stirred.is_set():
+        if self.saves.saved.is_set():
             more = self.saves.take()
             self.touched = None if more is None or self.touched is None else {*self.touched, *more}
         if self.touched == set():

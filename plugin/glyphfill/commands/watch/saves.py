@@ -33,9 +33,11 @@ _KINDS: list[type[events.FileSystemEvent]] = [
 
 
 class Saves(events.FileSystemEventHandler):
-    def __init__(self, fonts: Sequence[Path], ring: Callable[[], object] | None = None) -> None:
-        self.fonts, self.ring, self.observer = fonts, ring, Observer()
-        self.stirred, self.lock = threading.Event(), threading.Lock()
+    """Collects the paths that were touched, and signals each save."""
+
+    def __init__(self, fonts: Sequence[Path], on_save: Callable[[], object] | None = None) -> None:
+        self.fonts, self.on_save, self.observer = fonts, on_save, Observer()
+        self.saved, self.lock = threading.Event(), threading.Lock()
         self.touched: set[Path] | None = set()
         self.inner: list[ObservedWatch] = []
         self.last = 0.0
@@ -69,7 +71,7 @@ class Saves(events.FileSystemEventHandler):
         """On macOS the watch on the parent misses a folder that comes back, and hears nothing at
         all if the parent's name is decomposed, or was typed in another case."""
         while not self.ended.wait(_POLL_S):
-            if not self.stirred.is_set() and (changed := self._changed_fonts()):
+            if not self.saved.is_set() and (changed := self._changed_fonts()):
                 self._note(changed, everything=any(map(Path.is_dir, changed)))
 
     def _changed_fonts(self) -> list[Path]:
@@ -96,15 +98,15 @@ class Saves(events.FileSystemEventHandler):
             elif self.touched is not None:
                 self.touched.update(paths)
             self.last = time.monotonic()
-            self.stirred.set()
-        if self.ring:
-            self.ring()
+            self.saved.set()
+        if self.on_save:
+            self.on_save()
 
     def wait(self, seconds: float | None = None) -> bool:
         """For a save. In short waits, because on Windows Ctrl-C interrupts none of them."""
         deadline = math.inf if seconds is None else time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
-            if self.stirred.wait(min(left, _POLL_S)):
+            if self.saved.wait(min(left, _POLL_S)):
                 return True
         return False
 
@@ -117,7 +119,7 @@ class Saves(events.FileSystemEventHandler):
         changed = self._changed_fonts()
         with self.lock:
             touched, self.touched = self.touched, set()
-            self.stirred.clear()
+            self.saved.clear()
         if touched is None or any(map(Path.is_dir, changed)):
             self._watch_inside()
             return None

@@ -37,10 +37,10 @@ class Watcher:
     news: list[Change] = field(default_factory=list)  # not yet followed
     font: Survey | None = None  # as last examined
     version: int = -1
-    owing: bool = True  # whether there may be work left
+    has_work: bool = True  # whether there may be work left
     inked: set[str] = field(default_factory=set)
     removed: set[str] = field(default_factory=set)  # by `glyphfill remove`, while we watched
-    hopeless: set[str] = field(default_factory=set)  # skipped, with the references as they are
+    given_up: set[str] = field(default_factory=set)  # skipped, with the references as they are
     replaced: dict[str, tuple[list[str], list[Change]]] = field(default_factory=dict)
     warm: bool = False
     left_out: list[Skipped] = field(default_factory=list)  # the references last reported as bad
@@ -57,23 +57,23 @@ class Watcher:
             self._start_afresh()
         then, count = self.font, len(self.news)
         with self.ledger.editing() as notes:
-            lost = self._mind_losses(font, notes, outcome)
+            lost = self._note_losses(font, notes, outcome)
             edits = list(_edits(font, then, notes) if then else edits_while_away(font, notes))
             self.news += [change for change, _ in edits]
             notes.correct(corrections_among(edits, font))
-        self._mind_reverts(font)
+        self._note_reverts(font)
         if len(self.news) > count:
-            self.hopeless.clear()
-        self.font, self.version, self.owing = font, self.family.version, True
+            self.given_up.clear()
+        self.font, self.version, self.has_work = font, self.family.version, True
         return lost or len(self.news) > count
 
     def _start_afresh(self) -> None:
         """Another font has taken this one's place."""
         self.font = None
-        for held in (self.news, self.inked, self.removed, self.hopeless, self.replaced):
+        for held in (self.news, self.inked, self.removed, self.given_up, self.replaced):
             held.clear()
 
-    def _mind_losses(self, font: Survey, notes: Notes, outcome: Round) -> bool:
+    def _note_losses(self, font: Survey, notes: Notes, outcome: Round) -> bool:
         inked = {char for char, slot in font.slots.items() if is_inked(slot)}
         gone = (self.inked if self.font else set(notes.inked)) - inked
         stale = set[str]()
@@ -91,7 +91,7 @@ class Watcher:
         self.inked = inked
         return bool(stale)
 
-    def _mind_reverts(self, font: Survey) -> None:
+    def _note_reverts(self, font: Survey) -> None:
         for char, (hashes, news) in list(self.replaced.items()):
             if self.on_disk and char in font.slots and font.hashes(char) == hashes:
                 del self.replaced[char]  # a stale editor has put the older glyph back
@@ -99,17 +99,17 @@ class Watcher:
 
     def work(self, outcome: Round, progress: Callable[[Progress], object]) -> None:
         """What is left undone, as when `progress` raises, is taken up by the next call."""
-        self.owing = False
+        self.has_work = False
         try:
             if self.news and not self.request.dry_run:
                 job = Job(self.family, self.ledger, self.request, progress, self.colours)
                 self._follow(job, outcome)
             self._fill(outcome, progress)
         except BaseException:
-            self.owing = True
+            self.has_work = True
             raise
         finally:
-            self.mind_writes(outcome.filled + outcome.redrawn)
+            self.note_writes(outcome.filled + outcome.redrawn)
         if self.font:
             # A change that is still to follow must look new to the next watch.
             slots, following = self.font.slots, {change.char for change in self.news}
@@ -118,7 +118,7 @@ class Watcher:
                     c: slots[c].checksums for c in self.font.references.keys() - following
                 }
 
-    def mind_writes(self, written: Sequence[Filled]) -> None:
+    def note_writes(self, written: Sequence[Filled]) -> None:
         """The next save is compared with what we wrote, even if it comes before we hear of that."""
         if self.font and written:
             self.version = -1
@@ -138,8 +138,8 @@ class Watcher:
             if not self.request.dry_run:
                 self.inked |= {glyph.char for glyph in job.report.filled}
             else:
-                self.hopeless |= {glyph.char for glyph in job.report.filled}
-            self.hopeless |= {skip.char for skip in job.report.skipped if skip.reason != TOUCHED}
+                self.given_up |= {glyph.char for glyph in job.report.filled}
+            self.given_up |= {skip.char for skip in job.report.skipped if skip.reason != TOUCHED}
             outcome.note_how_drawn(job.report)
             outcome.filled += job.report.filled
             outcome.skipped += job.report.skipped
@@ -151,7 +151,7 @@ class Watcher:
             progress(now)
 
         job = Job(self.family, self.ledger, self.request, advance, self.colours)
-        wanted, held = job.missing(set(self.ledger.read().deleted)), self.removed | self.hopeless
+        wanted, held = job.missing(set(self.ledger.read().deleted)), self.removed | self.given_up
         # A deletion may have shown since the font was examined.
         held |= {char for char in self.inked if not is_inked(job.font.slots.get(char))}
         missing = [char for char in wanted if char not in held]
@@ -163,12 +163,12 @@ class Watcher:
             if missing or not self.warm:
                 job.draw(missing)
                 outcome.notice = "" if self.warm else job.report.notice
-                self._mind_left_out(job, outcome)
+                self._note_left_out(job, outcome)
                 self.warm = True
         finally:
             collect()
 
-    def _mind_left_out(self, job: Job, outcome: Round) -> None:
+    def _note_left_out(self, job: Job, outcome: Round) -> None:
         outcome.left_out += [each for each in job.report.left_out if each not in self.left_out]
         self.left_out = job.report.left_out
 
@@ -195,7 +195,7 @@ class Watcher:
         try:
             for seed, chars in by_seed(font, behind).items():
                 job.draw(chars, seed, news)
-                self._mind_left_out(job, outcome)
+                self._note_left_out(job, outcome)
         finally:
             self.replaced |= {g.char: (font.hashes(g.char), news) for g in job.report.filled}
             outcome.note_how_drawn(job.report)

@@ -18,8 +18,8 @@ from glyphfill.editors.adapter import (
     split_note,
 )
 from glyphfill.editors.glyphs_app import LABELS, UNREADABLE, from_nodes, to_nodes
-from glyphfill.fonts import plist_text as plist
-from glyphfill.fonts.glyphs_shapes import (
+from glyphfill.fonts.glyphs import plist_text as plist
+from glyphfill.fonts.glyphs.shapes import (
     NODE_TYPES,
     has_new_curves,
     inked,
@@ -47,6 +47,8 @@ def _numbers(value: Any) -> list[float]:
 
 
 class GlyphsFormat:
+    """Reads and writes glyphs as one version of the file format spells them."""
+
     def __init__(self, version: int, masters: Sequence[str]) -> None:
         self.version, self.masters = version, masters
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from glyphfill.contract import limits
 from glyphfill.editors.adapter import Snapshots, digest
+from glyphfill.fonts.editor.data import Call, OpenFontData
 from glyphfill.fonts.glyph_order import Reorder
-from glyphfill.fonts.open_font_data import Call, OpenFontData
 from glyphfill.fonts.snapshots import SnapshotLayer, apply
 from glyphfill.fonts.store import Edit, Glyphs, Master, Touched
 from glyphfill.state.provenance import restamp

@@ -6,7 +6,7 @@ from typing import Any
 
 from glyphfill.fonts.mentions import strings_in, with_includes
 from glyphfill.fonts.store import USUAL_EM
-from glyphfill.fonts.ufo_data import page_files
+from glyphfill.fonts.ufo.data import page_files
 from glyphfill.state.record import Pages
 
 # Calls a method of `editors.dispatcher.EditorDispatcher`, in this process or in the editor's.

@@ -8,8 +8,8 @@ from fontTools.designspaceLib.split import splitInterpolable
 from glyphfill.contract import limits
 from glyphfill.contract.errors import FontError
 from glyphfill.fonts.location import FontLocation, reading
-from glyphfill.fonts.ufo import Ufos
-from glyphfill.fonts.ufo_reader import drawn_in
+from glyphfill.fonts.ufo.folders import Ufos
+from glyphfill.fonts.ufo.reader import drawn_in
 
 
 class Space:
@@ -48,6 +48,8 @@ def spaces(path: Path) -> list[Space]:
 
 
 class Designspace:
+    """The file, its masters, and the families that they form."""
+
     def __init__(self, place: FontLocation) -> None:
         self.place, source = place, place.source
         self.output = place.goal if place.goal != source else None

@@ -24,8 +24,8 @@ from glyphfill.fonts.store import (
     edited,
     patiently,
 )
-from glyphfill.fonts.ufo_data import UfoFolderData
-from glyphfill.fonts.ufo_reader import CONTENTS, DEFAULT_FOLDER, Layer, format_version
+from glyphfill.fonts.ufo.data import UfoFolderData
+from glyphfill.fonts.ufo.reader import CONTENTS, DEFAULT_FOLDER, Layer, format_version
 from glyphfill.state.provenance import State, state_of
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from glyphfill.editors.adapter import FONT_RECORD, NAME_NO_GLYPHS, grouped, ungrouped
-from glyphfill.fonts import plist_text as plist
+from glyphfill.fonts.glyphs import plist_text as plist
 from glyphfill.fonts.location import FontLocation, reading, stage, swap
 from glyphfill.fonts.mentions import strings_in, with_includes
 from glyphfill.fonts.store import USUAL_EM

@@ -14,11 +14,11 @@ from glyphsLib.filters.cornerComponents import CornerComponentsFilter
 
 from glyphfill.contract import limits
 from glyphfill.editors.adapter import Snapshots
-from glyphfill.fonts import glyphs_loading
-from glyphfill.fonts import plist_text as plist
 from glyphfill.fonts.glyph_order import Reorder
-from glyphfill.fonts.glyphs_data import GlyphsData
-from glyphfill.fonts.glyphs_format import GlyphsFormat
+from glyphfill.fonts.glyphs import loading
+from glyphfill.fonts.glyphs import plist_text as plist
+from glyphfill.fonts.glyphs.data import GlyphsData
+from glyphfill.fonts.glyphs.glyph_text import GlyphsFormat
 from glyphfill.fonts.location import FontLocation, holds, reading, stage, swap
 from glyphfill.fonts.snapshots import SnapshotLayer, apply, plain_contours
 from glyphfill.fonts.store import (
@@ -41,6 +41,8 @@ def _name_in(text: str) -> str:
 
 
 class _GlyphsSource(ABC):
+    """The store of a Glyphs source. It holds each glyph as its own piece of text."""
+
     def __init__(self, place: FontLocation) -> None:
         self.place, self.info = place, ""
         self.texts: dict[str, str] = {}
@@ -73,7 +75,7 @@ class _GlyphsSource(ABC):
             raise ValueError("its masters have changed, so start glyphfill again")
         limits.check_masters(len(masters))
         self.masters = [Master(str(m.get("name", m.get("weight", "Regular")))) for m in masters]
-        self.format: GlyphsFormat = GlyphsFormat(glyphs_loading.version_of(font), keys)
+        self.format: GlyphsFormat = GlyphsFormat(loading.version_of(font), keys)
         self.info = info
 
     def _take(self, name: str, text: str | None) -> None:
@@ -123,14 +125,12 @@ class _GlyphsSource(ABC):
         """Smart components and corners, by glyphsLib, in a font of just these glyphs."""
         recipes = {name: self._recipe(name) for name in names}
         for name, recipe in list(recipes.items()) if self.format.version > 3 else ():
-            if any(glyphs_loading.beyond_format_3(plist.load(text)) for text in recipe):
+            if any(loading.beyond_format_3(plist.load(text)) for text in recipe):
                 self._flat[recipes.pop(name)] = [[] for _ in self.masters]
         texts = list({text: None for recipe in recipes.values() for text in recipe})
         bare = dict.fromkeys(("features", "classes", "featurePrefixes", "instances"))
         with reading(self.place.path):
-            font = glyphs_loading.loads(
-                plist.changed(self.info, bare | {"glyphs": plist.array(texts)})
-            )
+            font = loading.loads(plist.changed(self.info, bare | {"glyphs": plist.array(texts)}))
             ufos = glyphsLib.to_ufos(
                 font, ufo_module=ufoLib2, minimal=True, propagate_anchors=False
             )
@@ -202,6 +202,8 @@ def _like(text: str, model: bytes) -> str:
 
 
 class GlyphsFile(_GlyphsSource):
+    """A source in one file, which is replaced whole."""
+
     data = b""
 
     def _read(self, touched: Touched) -> None:
@@ -245,6 +247,8 @@ class GlyphsFile(_GlyphsSource):
 
 
 class GlyphsPackage(_GlyphsSource):
+    """A source with a file for each glyph."""
+
     def __init__(self, place: FontLocation) -> None:
         self.files: dict[str, str] = {}  # by name
         self.held: dict[str, tuple[str, bytes]] = {}  # by file: its glyph's name, and its bytes

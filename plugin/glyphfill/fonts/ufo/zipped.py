@@ -15,9 +15,9 @@ from glyphfill.contract import limits
 from glyphfill.fonts.glyph_order import LIB, Reorder, order_in, reordered
 from glyphfill.fonts.location import FontLocation, reading
 from glyphfill.fonts.store import WRITE_PATIENCE_S, Edit, Master, Touched, edited, patiently
-from glyphfill.fonts.ufo import glif
-from glyphfill.fonts.ufo_data import PAGES, UfoData
-from glyphfill.fonts.ufo_reader import CONTENTS, format_version, parse_contents, parse_glif
+from glyphfill.fonts.ufo.data import PAGES, UfoData
+from glyphfill.fonts.ufo.folders import glif
+from glyphfill.fonts.ufo.reader import CONTENTS, format_version, parse_contents, parse_glif
 from glyphfill.state.record import Pages
 
 

@@ -7,8 +7,8 @@ from glyphsLib.classes import GSFont
 from glyphsLib.parser import Parser, load_glyphspackage
 
 from glyphfill.contract.errors import FontError
-from glyphfill.fonts import plist_text as plist
-from glyphfill.fonts.glyphs_shapes import NODE_TYPES, has_new_curves, inked, is_smooth, shapes_of
+from glyphfill.fonts.glyphs import plist_text as plist
+from glyphfill.fonts.glyphs.shapes import NODE_TYPES, has_new_curves, inked, is_smooth, shapes_of
 
 Data = dict[str, Any]
 

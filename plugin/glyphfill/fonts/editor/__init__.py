@@ -1,0 +1,1 @@
+"""A font that is open in an editor or a script."""

@@ -1,0 +1,1 @@
+"""Glyphs sources, which are changed as text."""

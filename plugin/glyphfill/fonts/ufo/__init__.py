@@ -1,0 +1,1 @@
+"""UFOs: as folders, zipped, or as the masters of a designspace."""
