@@ -14,12 +14,15 @@ from benchmarks import yardstick
 from benchmarks.common import FOUR, OUT, show
 from benchmarks.prepared import Prepared
 from benchmarks.yardstick import mean
-from glyphfill.contract.options import Outlines
+from glyphfill.contract.options import Effort, Outlines
 from glyphfill.state import drawing
 from glyphfill_daemon.pipeline import engine
 from glyphfill_daemon.pipeline.attempt import DrawOptions
+from glyphfill_daemon.pipeline.search import BUDGETS, Budget
 from glyphfill_daemon.service.fill_service import FillService
 from glyphfill_daemon.service.results import result
+
+ONE_ATTEMPT = patch.dict(BUDGETS, {Effort.NORMAL: Budget(1, 0)})
 
 
 def the_draft(images: np.ndarray, *_) -> np.ndarray:
@@ -37,7 +40,7 @@ class Case(Prepared):
             return self.score(self.prepared)
 
     def without_retries(self) -> dict[str, float]:
-        with patch.object(engine, "ATTEMPTS", 1):
+        with ONE_ATTEMPT:
             return self.score(self.prepared)
 
     def in_style_of(self, other: "Case") -> dict[str, float]:
@@ -76,7 +79,7 @@ def two_seeds(service: FillService) -> None:
         glyph.draw(pen := RecordingPen())
         return pen
 
-    with patch.object(service.models.sampler, "finish", keep), patch.object(engine, "ATTEMPTS", 1):
+    with patch.object(service.models.sampler, "finish", keep), ONE_ATTEMPT:
         for seed in (0, 1):
             made = engine.draw(case.prepared, chars, DrawOptions(seed, outlines=Outlines.TRACE))
             rows.append([np.kron(sample[::-1], np.ones((4, 4))) for sample in samples[-1]])

@@ -9,6 +9,7 @@ The key lies beside the folder, and the reviewer must not see it.
 import argparse
 import json
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -43,7 +44,7 @@ class Graded:
 
 
 def deal(face: yardstick.Face, ufo: Path, folder: Path, seed: int) -> None:
-    glyphs, chance, on_sheet = FullSize(face, ufo), Random(seed), _ACROSS * _DOWN
+    glyphs, chance = FullSize(face, ufo), Random(seed)
     chars = chance.sample(face.targets, min(_DEALT, len(face.targets)))
     key = [
         {"char": char, "ours": bool(number % 3), "confidence": glyphs.confidence(char)}
@@ -51,11 +52,21 @@ def deal(face: yardstick.Face, ufo: Path, folder: Path, seed: int) -> None:
     ]
     chance.shuffle(key)
 
-    folder.mkdir(parents=True)
-    approved = yardstick.cubic_outlines(face.font, face.references[:on_sheet]).values()
-    _sheet([_cell(glyphs.render(each), "") for each in approved]).save(folder / "style.png")
+    approved = yardstick.cubic_outlines(face.font, face.references[: _ACROSS * _DOWN]).values()
     outlines = [(glyphs.filled if each["ours"] else glyphs.true)[each["char"]] for each in key]
-    cells = [_cell(glyphs.render(each), str(number)) for number, each in enumerate(outlines)]
+    write(folder, map(glyphs.render, approved), map(glyphs.render, outlines), key)
+
+
+def write(
+    folder: Path, approved: Iterable[np.ndarray], images: Iterable[np.ndarray], key: list[dict]
+) -> None:
+    """The sheets, the brief and the key."""
+    folder.mkdir(parents=True)
+    _sheet([_cell(each, "") for each in approved]).save(folder / "style.png")
+    cells, on_sheet = (
+        [_cell(each, str(number)) for number, each in enumerate(images)],
+        _ACROSS * _DOWN,
+    )
     for number, start in enumerate(range(0, len(cells), on_sheet)):
         _sheet(cells[start : start + on_sheet]).save(folder / f"{number:02}.png")
 
@@ -67,6 +78,10 @@ def deal(face: yardstick.Face, ufo: Path, folder: Path, seed: int) -> None:
 
 def _key(folder: Path) -> Path:
     return Path(f"{folder.resolve()}.key.json")
+
+
+def key_of(folder: Path) -> list[dict]:
+    return json.loads(_key(folder).read_text("utf-8"))
 
 
 def _cell(image: np.ndarray, label: str) -> Image.Image:
@@ -88,7 +103,7 @@ def graded(folder: Path) -> list[Graded]:
     lines = (folder / "grades.tsv").read_text("utf-8-sig").splitlines()
     said = {int(words[0]): words[1:3] for words in map(str.split, lines) if words}
     found = []
-    for number, each in enumerate(json.loads(_key(folder).read_text("utf-8"))):
+    for number, each in enumerate(key_of(folder)):
         if not said.get(number) or said[number][0] not in GRADES:
             raise SystemExit(f"Give glyph {number} in {folder} a grade: {', '.join(GRADES)}.")
         found.append(Graded(each["char"], each["ours"], each["confidence"], *said[number]))

@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 from fontTools.misc.transform import Offset
+from glyphfill_daemon.references.cutting import Cutting
 from ufoLib2.objects import Glyph
 
 from benchmarks import yardstick
@@ -15,7 +16,6 @@ from glyphfill.state import drawing
 from glyphfill_daemon.geometry.raster import Array
 from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.pipeline.prepared import PreparedFont
-from glyphfill_daemon.references.cutting import Cutting
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.service.fill_service import FillService
 from glyphfill_daemon.service.intake import outline_of

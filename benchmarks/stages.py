@@ -14,7 +14,7 @@ from benchmarks.images import Scorer
 from benchmarks.prepared import Prepared
 from benchmarks.yardstick import mean
 from glyphfill.contract.options import Outlines
-from glyphfill_daemon.compose.settle import settle
+from glyphfill_daemon.compose.solve import finish, lay_out
 from glyphfill_daemon.geometry.raster import shrink
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.outlines.repair import repair
@@ -30,7 +30,7 @@ class Stages:
         style, self.chars = self.prepared.style, self.scorer.chars
         trees = list(map(style.parts, self.chars))
         self.shown = [style.selector.by_component(tree, Random(0)) for tree in trees]
-        plans = [style.planner.plan(tree, Outlines.TRACE) for tree in trees]
+        plans = [style.planner.plan(tree) for tree in trees]
         self.placed = [style.draft(plan, Outlines.TRACE) for plan in plans]
 
     def inputs(self, drafts) -> np.ndarray:
@@ -46,7 +46,7 @@ class Stages:
 
     def settled(self, sampler, seen):
         layouts = sampler.lay_out(self.inputs(self.placed), seen)
-        return [settle(*each) for each in zip(self.placed, layouts, strict=True)]
+        return [finish(lay_out(*each)) for each in zip(self.placed, layouts, strict=True)]
 
 
 def without_student(denoiser):

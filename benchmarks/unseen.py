@@ -56,7 +56,7 @@ def square(case: Prepared):
     for char, true in true_outlines(case.face, case.face.targets[:70]).items():
         plan = style.planner.plan(tree := style.parts(char))
         model = content.outline(char, style.region, style.frame.weight).render()
-        parts = component_images(tree, plan, style.draft(plan))
+        parts = component_images(tree, style.draft(plan))
         yield [model, *parts], true.moved(style.frame.to_canvas).render()
 
 

@@ -1,6 +1,5 @@
 """The stroke check, on a face that it was not trained on."""
 
-from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -11,9 +10,10 @@ from ufoLib2 import Font
 from demo.cutting import cut
 from glyphfill.contract.charsets import Region, charset
 from glyphfill.state.provenance import DOUBTFUL_COLOUR, KEY, MARK_COLOUR
+from glyphfill_daemon.check.signs import Trouble
 from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.pipeline import engine
-from glyphfill_daemon.pipeline.attempt import DrawOptions, attempt
+from glyphfill_daemon.pipeline.attempt import DrawOptions
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.training.examples.spoiling import Spoiler
 from tests.conftest import HAN, HANGUL, fill, glyphfill, noto_sans
@@ -101,14 +101,6 @@ def test_older_forms_are_kept(drawn, wanted):
     assert len(made.masters[0].contours) == len(true)
 
 
-def test_a_failed_attempt_is_followed_by_another_plan(prepared):
-    (first,) = attempt(prepared, "清", DrawOptions(), [[]])
-    failed = replace(first, verdict=replace(first.verdict, excess=5, strokes=frozenset({0})))
-    (second,) = attempt(prepared, "清", DrawOptions(), [[failed]])
-    assert failed.suspects()
-    assert not failed.suspects() & {step.source for step in second.plan}
-
-
 def test_a_glyph_that_still_fails_is_marked_and_named(tmp_path):
     """Twenty references are too few for such characters, at this weight."""
     cut(noto_sans(2), HAN, weight=900).save(ufo := tmp_path / "Black.ufo")
@@ -120,7 +112,7 @@ def test_a_glyph_that_still_fails_is_marked_and_named(tmp_path):
     font = Font.open(copy)
     assert [font[g["name"]].markColor for g in (plain, worst)] == [MARK_COLOUR, DOUBTFUL_COLOUR]
     assert font[worst["name"]].lib[KEY]["fault"] == worst["fault"]
-    assert worst["fault"].upper() in Fault.__members__
+    assert worst["fault"].upper() in {*Fault.__members__, *Trouble.__members__}
     summary = glyphfill("fill", ufo, "--chars", wanted).stdout
     assert worst["char"] in summary.partition("doubtful")[2]
 

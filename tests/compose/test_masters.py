@@ -53,7 +53,7 @@ def test_new_glyphs_interpolate_and_have_each_masters_weight(family):
             assert picture(font, char).sum() / picture(truth, char).sum() == pytest.approx(
                 1, abs=0.15
             )
-            assert distance(picture(font, char), picture(truth, char)) < 0.14
+            assert distance(picture(font, char), picture(truth, char)) < 0.14, (char, weight)
     after = files(family.parent)
     assert {path.name for path in before if before[path] != after[path]} == {"contents.plist"}
     assert {skip["reason"] for skip in fill(family, "--chars", wanted)["skipped"]} == {

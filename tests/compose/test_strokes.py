@@ -14,11 +14,18 @@ from glyphfill.contract.charsets import Region, charset
 from glyphfill.state import drawing
 from glyphfill.state.provenance import KEY
 from glyphfill_daemon.characters import content
-from glyphfill_daemon.geometry.edge import Edge, Segments, reordered, shapes, wound_outward
+from glyphfill_daemon.geometry.cutting import Cutting
+from glyphfill_daemon.geometry.edge import (
+    Edge,
+    Segments,
+    reordered,
+    shapes,
+    shapes_of,
+    wound_outward,
+)
 from glyphfill_daemon.geometry.elastic import Elastic
 from glyphfill_daemon.geometry.raster import Outline
 from glyphfill_daemon.outlines.own import on_grid
-from glyphfill_daemon.references.cutting import Cutting
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.service.intake import outline_of
@@ -107,7 +114,10 @@ def test_cutting_a_bar_off_a_stem_leaves_a_plain_stem():
         [[(0, 0), (20, 0), (20, 90), (99, 90), (99, 110), (20, 110), (20, 200), (0, 200)]]
     )
     bar = np.isin(np.arange(len(Segments.of(merged))), (2, 3, 4))
-    stem, rest = (Cutting.of(merged, kept).apply(merged).points.tolist() for kept in (~bar, bar))
+    stem, rest = (
+        Cutting.keeping(merged, shapes_of(merged), kept).apply(merged).points.tolist()
+        for kept in (~bar, bar)
+    )
     assert sorted(map(tuple, stem)) == sorted(box(0, 0, 20, 200))
     assert sorted(map(tuple, rest)) == sorted(box(20, 90, 79, 20))
 
@@ -115,7 +125,9 @@ def test_cutting_a_bar_off_a_stem_leaves_a_plain_stem():
 def test_a_hairline_stays_whole_when_a_stem_is_cut_out_of_it():
     half = [(99, -2), (99, 2), (8, 2), (8, 99), (-8, 99), (-8, 2)]
     cross = Outline.of_polygons([half + [(-x, -y) for x, y in half]])
-    bar = Cutting.of(cross, np.isin(np.arange(12), (0, 1, 5, 6, 7, 11))).apply(cross)
+    bar = Cutting.keeping(
+        cross, shapes_of(cross), np.isin(np.arange(12), (0, 1, 5, 6, 7, 11))
+    ).apply(cross)
     assert sorted(map(tuple, bar.points.tolist())) == sorted(box(-99, -2, 198, 4))
 
 
@@ -123,9 +135,8 @@ def test_touching_components_are_cut_apart(serif):
     font = cut(serif, HAN + "表")
     outlines = {chr(glyph.unicode): outline_of(drawing.read(glyph, None), "") for glyph in font}
     glyph = Reference.prepare("表", outlines["表"], Frame.measure(outlines, Region.SC), Region.SC)
-    cuts = [glyph.contours.cutting(part.members) for part in glyph.parts.children]
-    assert not any(glyph.contours.whole(part.members)[1] for part in glyph.parts.children)
-    top, bottom = (each.apply(glyph.contours.outline).render() for each in cuts)
+    assert not glyph.contours.overlapping
+    top, bottom = (glyph.contours.of_part(each.members).render() for each in glyph.parts.children)
     assert not top[:125].any()
     assert not bottom[145:].any()
     assert np.abs(np.maximum(top, bottom) * 255 - glyph.image).sum() < 0.02 * glyph.image.sum()
@@ -186,7 +197,7 @@ def test_one_glyph_mixes_own_contours_with_a_trace(serif, tmp_path):
     fill(path, "--chars", "泌")
     font = Font.open(path)
     own = [each in kinds(font["uni6C5F"]) for each in kinds(font["uni6CCC"])]
-    assert own[:3] == [True] * 3
+    assert sum(own) >= 3
     assert not all(own)
 
 

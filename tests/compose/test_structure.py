@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -9,8 +10,9 @@ from hypothesis import strategies as st
 from glyphfill.contract.charsets import Region, charset
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.components import components, rule
-from glyphfill_daemon.characters.parts import tree
-from glyphfill_daemon.compose.plan import BORROW, SPLIT, Step
+from glyphfill_daemon.characters.elements import elements
+from glyphfill_daemon.characters.parts import Part, tree
+from glyphfill_daemon.compose.plan import borrowing, cost_of, cover
 from glyphfill_daemon.compose.selection import SHOWN, working_set
 from glyphfill_daemon.compose.settle import settle
 from glyphfill_daemon.compose.style import Style
@@ -48,28 +50,30 @@ def test_rules():
 @given(st.sampled_from(charset("gbk") + charset("hangul")), st.sampled_from(Region))
 def test_every_stroke_is_in_exactly_one_child(char, region):
     root = tree(char, region)
-    assert root.members == tuple(range(len(content.strokes(char, region, 900))))
+    assert root.members == tuple(range(len(elements(char, region, 900))))
     for part in root.walk():
         below = sorted(stroke for child in part.children for stroke in child.members)
         assert below == list(part.members) or len(part.members) == 1
 
 
-@given(st.sampled_from(charset("gb2312")))
-def test_a_plan_is_the_cheapest_of_all(style, char):
-    planner, root = style.planner, style.parts(char)
-    costs = dict(zip(root.walk(), planner._costs(root), strict=True))
+@given(st.sampled_from("清京央坐表"), st.randoms(use_true_random=False))
+def test_a_cover_is_the_cheapest_of_all(char, chance):
+    root = tree(char, Region.SC)
+    sets = {(each,) for each in root.members}
+    sets |= {tuple(sorted(chance.sample(root.members, chance.randint(2, 4)))) for _ in range(8)}
+    costs = {members: chance.random() for members in sorted(sets)}
 
-    def cheapest(node):
-        step = planner._step(node, costs[node])
-        if not node.children:
-            step = step if step.cost <= BORROW else Step(node, None, BORROW)
-            return step.cost * node.length, [step]
-        totals, plans = zip(*map(cheapest, node.children), strict=True)
-        split = sum(totals) + SPLIT * node.length * (len(totals) - 1) ** 0.5
-        whole = step.cost * node.length
-        return (whole, [step]) if whole <= split else (split, [s for each in plans for s in each])
+    def covers(left):
+        if not left:
+            yield []
+        for members in (each for each in costs if left and min(left) in each and {*each} <= left):
+            yield from ([members, *rest] for rest in covers(left - {*members}))
 
-    assert planner._cover(root, costs, BORROW) == cheapest(root)[1]
+    def cost(sets):
+        steps = (borrowing(Part.of(char, root.skeleton, members)) for members in sets)
+        return cost_of([replace(step, cost=costs[step.target.members]) for step in steps])
+
+    assert cost(cover(root, costs)) == pytest.approx(min(map(cost, covers({*root.members}))))
 
 
 def test_components_are_found_where_they_lie():
@@ -125,10 +129,12 @@ def test_a_reference_is_never_drafted_from_itself(style):
 
 def test_a_cut_holds_its_component_and_no_other(style):
     reference = style.references["沐"]
-    water, wood = (reference.cut(part).astype(int) for part in reference.parts.children)
+    water, wood = (
+        255 * reference.contours.of_part(part.members).render() for part in reference.parts.children
+    )
     assert not water[:, 100:].any()
     assert not wood[:, :55].any()
-    assert np.abs(water + wood - reference.image).sum() < 0.02 * reference.image.sum()
+    assert np.abs(np.maximum(water, wood) - reference.image).sum() < 0.02 * reference.image.sum()
 
 
 def test_settling_brings_the_draft_to_its_goal(style):

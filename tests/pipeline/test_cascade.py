@@ -1,5 +1,7 @@
 """The shipped super-resolution and one-step models."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from ufoLib2 import Font
 
 from glyphfill.contract.charsets import Region
+from glyphfill.contract.options import Outlines
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.geometry.raster import enlarge, shrink, steep, to_bytes
 from glyphfill_daemon.models import cascade, hardware
@@ -15,9 +18,12 @@ from glyphfill_daemon.models.cascade import Cascade, Picture
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.models.hardware import best_device
 from glyphfill_daemon.outlines.trace import trace
+from glyphfill_daemon.pipeline.attempt import DrawOptions
+from glyphfill_daemon.pipeline.enlarging import to_canvas
 from glyphfill_daemon.pipeline.model_set import ENLARGER, SHIPPED, models_in
+from glyphfill_daemon.pipeline.search import search
 from tests.conftest import fill, refusal
-from tests.helpers.prepared import outlines
+from tests.helpers.prepared import outlines, prepare
 from tests.helpers.shapes import overlap
 
 CPU = torch.device("cpu")
@@ -103,7 +109,6 @@ def test_resolution_and_steps_are_options(ufo, tmp_path):
         [(), *(("--resolution", n) for n in (64, 1024)), ("--steps", 4)]
     ):
         copy = tmp_path / f"{number}.ufo"
-        # 桐 is made of whole components, which need no mending. The others are cut and joined.
         report = fill(ufo, "--chars", "桐果夫", "--outlines", "trace", "--output", copy, *options)
         assert not report["filled"][0]["doubtful"]
         made = outlines(Font.open(copy))
@@ -112,5 +117,17 @@ def test_resolution_and_steps_are_options(ufo, tmp_path):
         assert all(
             overlap(usual, glyph) > 0.9 for usual, glyph in zip(glyphs[0], each, strict=True)
         )
-        assert overlap(glyphs[0], each) < 1
+    # The 256 px stage runs only round the base model's repairs, and these drafts need none.
+    assert overlap(glyphs[0], glyphs[2]) < 1
     assert "64, 256 or 1024" in refusal("fill", ufo, "--resolution", 512)
+
+
+def test_only_the_ink_round_a_repair_is_drawn_again(pristine):
+    prepared = prepare(Font.open(pristine))
+    (made,) = search(prepared, "桐", DrawOptions(outlines=Outlines.TRACE))
+    ink = made.draft.render()[0]
+    ink[120:136, 40:56] = 1 - ink[120:136, 40:56]
+    (again,) = to_canvas(prepared, [replace(made.rough, ink=ink)], Sampling())
+    changed = np.argwhere(np.abs(again - ink) > 0.05)
+    assert len(changed) > 20
+    assert np.abs(changed - (128, 48)).max() < 30

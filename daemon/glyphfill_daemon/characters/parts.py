@@ -1,122 +1,139 @@
-"""Split a content glyph into a tree of named parts, down to single strokes."""
+"""Split a character into a tree of named parts, down to its elements."""
 
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.components import Rule, rule
 from glyphfill_daemon.characters.content import ContentSource
-from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.characters.skeleton import Join, Skeleton, skeleton
+from glyphfill_daemon.geometry.arrays import Indices, Point, Points, Values, Vector
 
 MIN_SIDE_PX = 32  # no box is thinner, so a lone stroke is never stretched across its width
-_WEIGHT = 300  # light, so that boxes follow the skeleton
+_STEM_PX = 14  # what a box has beyond its centre lines
 _CELLS, _DIRECTIONS = 11, 4
 _SPREAD = np.exp(-(np.subtract.outer(*[np.arange(_CELLS, dtype="f4")] * 2) ** 2) / (2 * 0.75**2))
 _CLOSED_SIDES = {"s": "lrtb", "st": "lrt", "sb": "lrb", "sl": "ltb", "sr": "rtb"}
-_TURN_PX = 14  # an edge that faces 60 degrees away counts as this far off
-_CUTS_TRIED = 5  # by least overlap, before the dearer comparison of shapes
+_TURN_PX = 14  # a stroke that runs 30 degrees askew counts as this far off
+_CUTS_TRIED = 5  # by least cost, before the dearer comparison of shapes
+# Costs of a cut, against the likeness of its halves to their components.
+_OVERLAP, _MISCOUNTED, _SEVERED = 2.0, 0.2, 0.06
+_SURE = 0.6  # in likeness
 
 
-@dataclass(eq=False)
+@dataclass(unsafe_hash=True)
 class Part:
-    """Some strokes of a content glyph."""
+    """Some elements of a character."""
 
     char: str
     members: tuple[int, ...]
-    centre: Array
-    size: Array
-    shape: Array  # a unit vector: the dot product of two is their likeness
-    length: int  # of its outline, in points
-    counters: int  # the content font draws 口, 日 and 目 as one stroke each
-    edges: list[Array]  # for each stroke, some of its points with their normals
-    buried: Array  # whether its left, bottom, right and top tip each end in another part
-    name: str = ""
-    children: list["Part"] = field(default_factory=list)
+    skeleton: Skeleton = field(compare=False)  # of the whole character
+    strokes: Indices = field(compare=False)
+    centre: Point = field(compare=False)
+    size: Vector = field(compare=False)
+    shape: Values = field(compare=False)  # a unit vector: the dot product of two is their likeness
+    length: float = field(compare=False)  # of its centre lines
+    name: str = field(compare=False, default="")
+    sure: bool = field(compare=False, default=True)  # that it has the strokes of its name
+    children: list["Part"] = field(compare=False, default_factory=list)
+
+    @classmethod
+    def of(cls, char: str, whole: Skeleton, members: Indices | tuple[int, ...]) -> "Part":
+        elements = tuple(sorted(map(int, members)))
+        strokes = whole.strokes(elements)
+        centre, size = box(whole.lines[strokes])
+        shape = _shape(whole.spots_of(strokes), centre, size)
+        return cls(
+            char, elements, whole, strokes, centre, size, shape, whole.lengths[strokes].sum()
+        )
 
     def walk(self) -> list["Part"]:
         return [self, *(part for child in self.children for part in child.walk())]
 
+    def laid_over(self, other: "Part", points: Points) -> Points:
+        """Where points go when this part's box is put on the other's."""
+        return (points - self.centre) * (other.size / self.size) + other.centre
+
+
+def box(lines: Points) -> tuple[Point, Vector]:
+    """The centre and size of some centre lines."""
+    points = lines.reshape(-1, 2)
+    low, high = points.min(0), points.max(0)
+    return (low + high) / 2, np.maximum(high - low + _STEM_PX, MIN_SIDE_PX)
+
+
+def _shape(spots: Points, centre: Point, size: Vector) -> Values:
+    """A blurred picture of the strokes in their box, with a plane for each direction."""
+    column, row = (
+        ((spots[:, :2] - centre) * (0.92 * _CELLS / size) + _CELLS / 2)
+        .astype(int)
+        .clip(0, _CELLS - 1)
+        .T
+    )
+    plane = np.rint(np.arctan2(*spots[:, 2:].T) / np.pi * _DIRECTIONS).astype(int) % _DIRECTIONS
+    cell = column + _CELLS * (row + _CELLS * plane)
+    counts = np.bincount(cell, minlength=_DIRECTIONS * _CELLS**2).astype(np.float32)
+    shape = np.sqrt(_SPREAD @ counts.reshape(-1, _CELLS, _CELLS) @ _SPREAD).ravel()
+    shape -= shape.sum() / len(shape)
+    return shape / np.sqrt(shape @ shape)
+
 
 def stray_px(source: Part, target: Part) -> float:
-    """With one laid over the other, how far the worst stretch of edge is from a like edge.
+    """With one laid over the other, how far the worst stretch of stroke is from a like one.
 
     Likeness is an average, and overlooks the one short stroke that tells 央 from 夬.
     """
-    a, b = np.concatenate(source.edges), np.concatenate(target.edges)
-    a[:, :2] = (a[:, :2] - source.centre) * (target.size / source.size) + target.centre
-    weights = np.array([1, 1, _TURN_PX, _TURN_PX])
-    gaps = cdist(a * weights, b * weights)
-    return float(max(np.sort(gaps.min(axis))[-4:].mean() for axis in (0, 1)))
+
+    def spots(part: Part) -> Points:
+        along = part.skeleton.spots_of(part.strokes)
+        doubled = (along[:, 2:] @ (1, 1j)) ** 2 * _TURN_PX  # the same for either direction
+        return np.column_stack([part.laid_over(target, along[:, :2]), doubled.real, doubled.imag])
+
+    gaps = cdist(spots(source), spots(target))
+    return float(max(np.sort(gaps.min(axis))[-3:].mean() for axis in (0, 1)))
 
 
 @lru_cache(1024)  # of 60 kB each
 def tree(char: str, region: ContentSource) -> Part:
     splitter = _Splitter(char, region)
-    return splitter.grow(splitter.whole(), char)
+    return splitter.grow(_whole(char, region), char)
 
 
-def box(points: Array) -> tuple[Array, Array]:
-    """Centre and size."""
-    low, high = points.min(0), points.max(0)
-    return (low + high) / 2, np.maximum(high - low, MIN_SIDE_PX)
+def _whole(char: str, region: ContentSource) -> Part:
+    known = skeleton(char, region)
+    return Part.of(char, known, np.unique(known.element))
 
 
 @lru_cache(8192)
-def _model(name: str, region: ContentSource) -> Part | None:
-    """A component as the content font draws it alone."""
-    if len(name) != 1 or not content.glyph_id(name, region):
-        return None
-    return _Splitter(name, region).whole()
-
-
-def _hosts(strokes: content.Strokes) -> Array:
-    """For each stroke's four tips, the stroke that it ends in, or -1."""
-    own = strokes.labels == np.arange(len(strokes))[:, None]
-    reach = np.where(own[..., None], np.hstack([-strokes.points, strokes.points]), -np.inf)
-    tips = strokes.points[reach.argmax(1)].reshape(-1, 2)
-    gaps = np.where(own.repeat(4, 0), np.inf, cdist(tips, strokes.points))
-    nearest = gaps.argmin(1)
-    height = ((tips - strokes.points[nearest]) * strokes.normals[nearest]).sum(1)
-    return np.where((height < 1.5) & (gaps.min(1) < 8), strokes.labels[nearest], -1).reshape(-1, 4)
+def _model(name: str, region: ContentSource) -> tuple[Values | None, int]:
+    """A component's shape where the content font draws it alone, and its strokes, or 0."""
+    if len(name) == 1 and content.glyph_id(name, region):
+        alone = _whole(name, region)
+        return alone.shape, len(alone.strokes)
+    counts = [_model(half, region)[1] for half in how[1:]] if (how := rule(name)) else [0]
+    return None, sum(counts) * all(counts)
 
 
 class _Splitter:
+    """Cuts one character's parts in two, as the rules of its components say."""
+
     def __init__(self, char: str, region: ContentSource) -> None:
         self.char, self.region = char, region
-        strokes = content.strokes(char, region, _WEIGHT)
-        turn = np.arctan2(*strokes.normals.T) / np.pi * _DIRECTIONS
-        planes = np.rint(turn).astype(int) % _DIRECTIONS * _CELLS**2
-        self.points = [strokes.points[strokes.labels == i] for i in range(len(strokes))]
-        self.planes = [planes[strokes.labels == i] for i in range(len(strokes))]
-        edges = np.hstack([strokes.points, strokes.normals])
-        self.edges = [edges[strokes.labels == i][::2].copy() for i in range(len(strokes))]
-        self.counters = np.bincount(strokes.owners) - 1
-        self.low = np.array([points.min(0) for points in self.points])
-        self.high = np.array([points.max(0) for points in self.points])
-        self.hosts = np.where(np.tile(self.high - self.low > MIN_SIDE_PX, 2), _hosts(strokes), -1)
+        self.skeleton = known = skeleton(char, region)
+        owns = known.element == np.arange(known.element.max() + 1)[:, None]
+        self.counts = owns.sum(1)
+        self.joined = owns @ (known.joins != Join.APART) @ owns.T
+        self.low = np.array([known.lines[strokes].min((0, 1)) for strokes in owns])
+        self.high = np.array([known.lines[strokes].max((0, 1)) for strokes in owns])
+        # Elements that touch, directly or through others, are one blot.
+        self.blot = connected_components(self.joined, directed=False)[1]
 
-    def whole(self) -> Part:
-        return self.part(np.arange(len(self.points)))
-
-    def part(self, members: Array) -> Part:
-        points = np.concatenate([self.points[i] for i in members])
-        centre, size = box(np.concatenate([self.low[members], self.high[members]]))
-        cells = ((points - centre) * (0.92 * _CELLS / size) + _CELLS / 2).astype(int)
-        index = (
-            cells[:, 0] + _CELLS * cells[:, 1] + np.concatenate([self.planes[i] for i in members])
-        )
-        counts = np.bincount(index, minlength=_DIRECTIONS * _CELLS**2).astype(np.float32)
-        shape = np.sqrt(_SPREAD @ counts.reshape(-1, _CELLS, _CELLS) @ _SPREAD).ravel()
-        shape -= shape.sum() / len(shape)
-        shape /= np.sqrt(shape @ shape)
-        strokes, counters = tuple(sorted(members.tolist())), int(self.counters[members].sum())
-        edges = [self.edges[i] for i in strokes]
-        tips = members[np.concatenate([self.low[members].argmin(0), self.high[members].argmax(0)])]
-        buried = np.array([host not in (-1, *strokes) for host in self.hosts[tips, range(4)]])
-        return Part(self.char, strokes, centre, size, shape, len(points), counters, edges, buried)
+    def part(self, members: Indices) -> Part:
+        return Part.of(self.char, self.skeleton, members)
 
     def grow(self, node: Part, name: str) -> Part:
         node.name = name
@@ -130,37 +147,48 @@ class _Splitter:
 
     def split(self, node: Part, how: Rule) -> list[Part]:
         """The two halves that look most like the named components and overlap least."""
-        members = np.array(node.members)
-        models = [_model(name, self.region) for name in how[1:]]
-        cuts = self.cuts(members, how.layout)
+        shapes, counts = zip(*(_model(name, self.region) for name in how[1:]), strict=True)
+        cuts = self.cuts(np.array(node.members), how.layout)
+
+        def miscounted(cut: tuple[Indices, Indices]) -> list[int]:
+            return [
+                abs(self.counts[half].sum() - n) * (n > 0)
+                for half, n in zip(cut, counts, strict=True)
+            ]
+
+        costs = np.array([_MISCOUNTED * sum(miscounted(cut)) for cut in cuts])
+        costs += [_SEVERED * self.joined[first][:, second].sum() for first, second in cuts]
         if how.layout in ("a", "d"):
             axis = "ad".index(how.layout)
-            penalties = [3 * self.overlap(*cut, axis) / node.size[axis] for cut in cuts]
-        else:
-            penalties = [0.0] * len(cuts)
-        counts = [
-            sum(0.1 * abs(len(h) - len(m.members)) for h, m in zip(cut, models, strict=True) if m)
-            for cut in cuts
-        ]
-        costs = np.add(penalties, counts)
+            costs += [_OVERLAP * self.overlap(*cut, axis) / node.size[axis] for cut in cuts]
         tried = costs.argsort(kind="stable")[: _CUTS_TRIED * (1 if how.layout in "ad" else 2)]
         options = [[self.part(half) for half in cuts[i]] for i in tried]
-        likeness = [
-            [float(half.shape @ m.shape) for half, m in zip(halves, models, strict=True) if m]
-            for halves in options
-        ]
-        best = int(np.argmax([sum(each) for each in likeness] - costs[tried]))
+        likeness = np.array(
+            [
+                [
+                    0 if shape is None else half.shape @ shape
+                    for half, shape in zip(halves, shapes, strict=True)
+                ]
+                for halves in options
+            ]
+        )
+        best = int(np.argmax(likeness.sum(1) - costs[tried]))
         # Nothing but likeness vouches for a cut between interlocked components.
-        if how.layout == "w" and max(likeness[best], default=0) < 0.6:
+        if how.layout == "w" and likeness[best].max() < 0.6:
             return []
+        first, second = cut = cuts[tried[best]]
+        counted = (np.array(miscounted(cut)) == 0) & (np.array(counts) > 0)
+        vouched = counted & ((likeness[best] > _SURE) | (not self.joined[first][:, second].any()))
+        for half in options[best]:
+            half.sure = node.sure and bool(vouched.any())
         return options[best]
 
-    def overlap(self, first: Array, second: Array, axis: int) -> float:
+    def overlap(self, first: Indices, second: Indices, axis: int) -> float:
         if axis == 1:
             first, second = second, first
         return max(float(self.high[first, axis].max() - self.low[second, axis].min()), 0)
 
-    def cuts(self, members: Array, layout: str) -> list[tuple[Array, Array]]:
+    def cuts(self, members: Indices, layout: str) -> list[tuple[Indices, Indices]]:
         low, high = self.low[members], self.high[members]
         (left, bottom), (right, top) = (low - low.min(0)).T, (high.max(0) - high).T
         reach = (high - low).max(1)
@@ -174,6 +202,10 @@ class _Splitter:
             sides = {"l": left, "r": right, "t": top, "b": bottom}
             depth = np.min([sides[s] for s in _CLOSED_SIDES.get(layout, layout[1:])], axis=0)
             orders = [depth, depth - 0.4 * reach]
+        # The same orders again, with every blot kept in one piece.
+        blot = self.blot[members]
+        sizes = np.bincount(blot, reach + 1)[blot]
+        orders += [np.bincount(blot, order * (reach + 1))[blot] / sizes for order in orders[:2]]
         ranked = [members[order.argsort(kind="stable")] for order in orders]
         found = {
             frozenset(each[:k].tolist()): (each[:k], each[k:])

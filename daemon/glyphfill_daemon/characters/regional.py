@@ -19,13 +19,13 @@ def foreign(drawn: Part, wanted: Part) -> frozenset[Part]:
 
 
 def _same(part: Part, other: Part) -> bool:
-    return part.counters == other.counters and stray_px(part, other) < OTHER_FORM_PX
+    return len(part.strokes) == len(other.strokes) and stray_px(part, other) < OTHER_FORM_PX
 
 
 def to_draw(parts: Iterable[Part], barred: frozenset[Part], wanted: Iterable[str]) -> list[str]:
     """Components that are wanted, and drawn only in a foreign form. The most wanted come first."""
     have = {part.name for part in parts if part not in barred}
-    lost = {part.name for part in barred if len(part.name) == 1 and len(part.members) > 1} - have
+    lost = {part.name for part in barred if len(part.name) == 1 and len(part.strokes) > 1} - have
 
     def lacking(name: str) -> Iterator[str]:
         if name in lost:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.characters.content import Strokes
+from glyphfill_daemon.characters.elements import Elements
 from glyphfill_daemon.geometry.raster import (
     CANVAS_PX,
     MODEL_PX,
@@ -53,7 +53,7 @@ def evidence(image: Array, found: Registration) -> Array:
     return to_bytes(np.clip(planes, 0, 1))
 
 
-def _steps(strokes: Strokes) -> Array:
+def _steps(strokes: Elements) -> Array:
     steps = [np.diff(ring, axis=0, append=ring[:1]) for ring in strokes.contours]
     return np.hypot(*np.concatenate(steps).T) + 1
 

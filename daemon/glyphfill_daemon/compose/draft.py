@@ -1,177 +1,182 @@
-"""The draft: pieces of the designer's ink, moved into the places of a wanted character."""
+"""The draft: pieces of the designer's contours, moved into the places of a wanted character."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
-import cv2
 import numpy as np
-from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.characters.parts import Part
-from glyphfill_daemon.geometry.elastic import Elastic
-from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, Outline
+from glyphfill_daemon.characters.skeleton import Skeleton
+from glyphfill_daemon.compose.lifted import Lifted
+from glyphfill_daemon.compose.plan import Step
+from glyphfill_daemon.geometry.arrays import (
+    Image,
+    Indices,
+    Mask,
+    Matrix,
+    Point,
+    Points,
+    Values,
+    Vector,
+    Vectors,
+)
+from glyphfill_daemon.geometry.elastic import with_nodes
+from glyphfill_daemon.geometry.polyline import Polyline
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline, enlarge
+from glyphfill_daemon.references.habits import Habits
 
 BEND_TERMS = 3
-KEEP_WEIGHT = 0.6  # how far stems resist scaling; the best fit on four corpus faces
-THINNING = 0.35  # the power of its squeeze by which a part of contours gets lighter
-_SAME_WEIGHT = 0.04
-
-
-class Crop(NamedTuple):
-    ink: Array  # bytes
-    corner: Array
-
-    @classmethod
-    def of(cls, image: Array) -> "Crop":
-        x, y, width, height = cv2.boundingRect(image)
-        return cls(image[y : y + max(height, 1), x : x + max(width, 1)].copy(), np.array([x, y]))
+THINNING = 0.1  # the power of its squeeze by which a piece gets lighter
+_SAME_WEIGHT = 0.02
+_CLOSEUP_DOUBT = 0.4  # the enlarger takes a doubt of 1 for a bad cut
 
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """Ink, and where it goes. Each axis maps alone, so level and upright edges stay so."""
+    """Contours, and where they go. Each axis maps alone, so level and upright edges stay so."""
 
-    ink: Array  # cropped
-    origin: Array  # of the crop, from `anchor`
-    anchor: Array  # the point that lands on `centre`
-    centre: Array
-    scale: Array
-    weight: Array  # the stems' width on each axis, as a multiple of what the ink has
-    doubt: float  # 0 for the same component cleanly cut, 1 for a stroke of the content font
-    elastic: Elastic | None = None  # the ink's contours; without them it has to be traced
-    source: Part | None = None  # None for strokes of the content font
-    cut_from: Outline | None = None  # the reference, on the canvas
-    bend: Array = field(default_factory=lambda: np.zeros((2, BEND_TERMS)))
+    step: Step
+    lifted: Lifted
+    anchor: Point  # which lands on `centre`
+    centre: Point
+    scale: Vector
+    weight: Vector  # the stems' width on each axis, as a multiple of what they had
+    of_shapes: Matrix | None = None  # a further multiple for each shape
+    traced: bool = False  # its ink goes to the model, and is then traced
+    bend: Matrix = field(default_factory=lambda: np.zeros((2, BEND_TERMS)))
+    moves: Vectors | float = 0.0  # of each node, stroke by stroke, after all that
+    strain: float = 0.0  # of the latest of those moves; see `freedom`
 
-    @classmethod
-    def of(
-        cls, crop: Crop, anchor: Array, centre: Array, scale: Array, weight: Array, doubt: float
-    ) -> "Piece":
-        ink = crop.ink / np.float32(255)
-        return cls(ink, crop.corner - anchor, anchor, centre, scale, weight, doubt)
-
-    def bend_terms(self, axis: int, at_px: Array) -> Array:
+    def bend_terms(self, axis: int, at_px: Values) -> Matrix:
         """How far each term of `bend` moves the ink at these places: shift, stretch and crowd."""
-        half = self.ink.shape[1 - axis] * self.scale[axis] / 2
-        middle = self.centre[axis] + self.origin[axis] * self.scale[axis] + half
-        u = ((at_px - middle) / max(half, 40)).clip(-1.5, 1.5)
+        low, high = self._span[:, axis]
+        half = (high - low) / 2
+        u = ((at_px - (low + high) / 2) / max(half, 40)).clip(-1.5, 1.5)
         # Ink only one stroke wide moves whole: stretching it would change its weight.
         wide = min(max(half / 20 - 0.6, 0), 1)
         return np.array([0 * u + 1, wide * u, wide * (u * u - 0.4)]).T
 
-    def place(self, points: Array) -> Array:
-        """Where points of the ink go."""
+    @cached_property
+    def _span(self) -> Points:
+        points = self.lifted.edge.points
+        return self.centre + self.scale * (np.array([points.min(0), points.max(0)]) - self.anchor)
+
+    def place(self, points: Points) -> Points:
+        """Where points of the piece go, before its strokes move one by one."""
         moved = plain = self.centre + self.scale * (points - self.anchor)
-        for _ in range(2):  # a bend is measured where the ink lands
+        for _ in range(2 * self.bend.any()):  # a bend is measured where the ink lands
             bends = [self.bend_terms(axis, moved[:, axis]) @ self.bend[axis] for axis in (0, 1)]
             moved = plain + np.stack(bends, 1)
         return moved
 
     @cached_property
-    def outline(self) -> Outline | None:
-        if self.elastic is None:
-            return None
+    def stems(self) -> Vector:
+        """`weight`, allowing for the squeeze."""
         weight = self.weight * np.minimum(self.scale / self.weight, 1) ** THINNING
         # A hair's difference would only spoil the designer's even stems.
-        weight = np.where(np.abs(weight - 1) < _SAME_WEIGHT, 1, weight)
-        return self.elastic.reshaped(self.place, weight)
+        return np.where(np.abs(weight - 1) < _SAME_WEIGHT, 1, weight)
 
-    def image(self, stems_px: tuple[float, float]) -> Array:
-        """The piece as it will be drawn."""
-        return self.outline.render() if self.outline else self.render(CANVAS_PX, stems_px)
+    @cached_property
+    def nodes(self) -> Points:
+        edge, stems = self.lifted.edge, self.stems
+        if self.of_shapes is not None:
+            stems = stems * self.of_shapes[edge.shape[edge.t == 0]]
+        return self.lifted.elastic.nodes(self.place, stems) + self.moves
 
-    def render(
-        self, size_px: int, stems_px: tuple[float, float] = (0, 0), ink: Array | None = None
-    ) -> Array:
-        """The piece on the canvas. Given the font's stems, scaling does not thin or fatten them.
+    @cached_property
+    def outline(self) -> Outline:
+        elastic = self.lifted.elastic
+        return with_nodes(elastic.outline, elastic.segments, self.nodes)
 
-        `ink` stands in for the piece's own, and may be a multiple of its size.
-        """
-        ink = self.ink if ink is None else ink
-        edges, zoom = np.linspace(0, CANVAS_PX, size_px + 1), len(ink) // len(self.ink)
-        weights, windows, growth = [], [], []
-        for axis in (0, 1):
-            unbent = edges - self.bend_terms(axis, edges) @ self.bend[axis]
-            source = (unbent - self.centre[axis]) / self.scale[axis] - self.origin[axis]
-            source = zoom * np.maximum.accumulate(source).astype(np.float32)
-            extent = ink.shape[1 - axis]
-            first, last = np.searchsorted(source, (0, extent))
-            window = slice(max(first - 6 * zoom, 0), min(last + 5 * zoom, size_px))
-            source = source[window.start : window.stop + 1]
-            covered = np.clip(source[:, None] - np.arange(extent, dtype=np.float32), 0, 1)
-            step = np.maximum(np.diff(source), 1e-3)
-            weights.append(np.diff(covered, axis=0) / step[:, None])
-            windows.append(window)
-            scale = zoom * CANVAS_PX / size_px / step.mean()
-            growth.append(KEEP_WEIGHT * stems_px[axis] * (self.weight[axis] - scale) / 2)
-        image = np.zeros((size_px, size_px), np.float32)
-        image[windows[1], windows[0]] = embolden(weights[1] @ ink @ weights[0].T, growth, zoom)
-        return image
+    @cached_property
+    def edge(self) -> Polyline:
+        return self.lifted.edge.on(self.lifted.elastic.segments.controls(self.outline))
 
+    @cached_property
+    def image(self) -> Image:
+        return self.outline.render()
 
-def embolden(ink: Array, by_px: ArrayLike, zoom: int = 1) -> Array:
-    x_px, y_px = zoom * np.clip(by_px, -4, 4)
-    return _offset(_offset(ink, x_px, (1, 3)), y_px, (3, 1))
+    @cached_property
+    def pairs(self) -> Indices:
+        """The step's, with the source's strokes counted as `lifted` counts them."""
+        pairs = self.step.pairs.copy()
+        pairs[:, 1] = np.searchsorted(self.lifted.strokes, pairs[:, 1])
+        return pairs
 
+    @property
+    def lines(self) -> Points:
+        """Where its strokes' centre lines now are, in the order and direction of the target's."""
+        _, line, reverse = self.pairs[self.pairs[:, 0].argsort()].T
+        lines, edge = self.lifted.lines[line], self.lifted.edge
+        nearest = edge.segment[cdist(lines.reshape(-1, 2), edge.points).argmin(1)]
+        moves = np.broadcast_to(self.moves, self.nodes.shape)[nearest]
+        lines = (self.place(lines.reshape(-1, 2)) + moves).reshape(lines.shape)
+        return np.where(reverse[:, None, None], lines[:, ::-1], lines)
 
-def _offset(ink: Array, by_px: float, footprint: tuple[int, int]) -> Array:
-    """Move edges out, or in, along one axis by a fraction of a pixel or several."""
-    spread = cv2.dilate if by_px > 0 else cv2.erode
-    left = abs(float(by_px))
-    while left > 0.05:
-        ink = ink + min(left, 1) * (spread(ink, np.ones(footprint, np.uint8)) - ink)
-        left -= 1
-    return ink
-
-
-class Tie(NamedTuple):
-    """Two pieces that come close in the content glyph."""
-
-    first: int
-    second: int
-    point: Array  # where
-    step: Array  # from the first to the second, there
-    joined: bool
-    frontier: Array  # all the first's points that are near the second, each with its step
+    @cached_property
+    def draws(self) -> Mask:
+        """For each shape, and each stroke of the wanted character."""
+        target, lifted = self.step.target, self.lifted
+        same = np.zeros((len(lifted.strokes), len(target.skeleton.lines)), bool)
+        same[self.pairs[:, 1], self.pairs[:, 0]] = True
+        if source := self.step.source:
+            # A stroke that only one of the two has goes with the nearest of the other's.
+            middles = source.laid_over(target, source.skeleton.lines[lifted.strokes].mean(1))
+            gaps = np.linalg.norm(
+                middles[:, None] - target.skeleton.lines[target.strokes].mean(1), axis=2
+            )
+            same[range(len(same)), target.strokes[gaps.argmin(1)]] |= ~same.any(1)
+            same[gaps.argmin(0), target.strokes] |= ~same[:, target.strokes].any(0)
+        return lifted.draws @ same
 
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    pieces: list[Piece]
-    ties: list[Tie]
-    stems_px: tuple[float, float]
-    stiffness: Array | None = None  # once settled: how firmly each term of each bend is held
+    """A wanted character in one master."""
 
-    def bent(self, bends: Array) -> "Draft":
+    pieces: list[Piece]
+    stem_px: float
+    habits: Habits
+
+    @property
+    def skeleton(self) -> Skeleton:
+        return self.pieces[0].step.target.skeleton
+
+    @property
+    def char(self) -> str:
+        return self.pieces[0].step.target.char
+
+    @property
+    def plan(self) -> list[Step]:
+        return [piece.step for piece in self.pieces]
+
+    def bent(self, bends: Matrix) -> "Draft":
         pieces = [replace(piece, bend=bend) for piece, bend in zip(self.pieces, bends, strict=True)]
         return replace(self, pieces=pieces)
 
-    def parting(self, tie: Tie, point: Array) -> Array:
-        """For each axis, how every term of every bend moves the second piece from the first."""
-        rows = np.zeros((2, len(self.pieces), 2, BEND_TERMS))
-        for axis in (0, 1):
-            for index, sign in ((tie.first, -1), (tie.second, 1)):
-                rows[axis, index, axis] = sign * self.pieces[index].bend_terms(axis, point[axis])
-        return rows.reshape(2, -1)
-
-    def own_and_rest(self) -> tuple[Array, Array]:
-        """The ink that is contours already, and the ink that is not."""
+    def own_and_rest(self) -> tuple[Image, Image]:
+        """The ink that stays contours, and the ink that will be traced."""
         inks = np.zeros((2, CANVAS_PX, CANVAS_PX), np.float32)
         for piece in self.pieces:
-            inks[int(piece.elastic is None)] += piece.image(self.stems_px)
+            inks[int(piece.traced)] += piece.image
         return inks[0].clip(0, 1), inks[1].clip(0, 1)
 
-    def render(self) -> tuple[Array, Array]:
+    def closeup(self, zoom: int = 1) -> tuple[Image, Image]:
+        """What super-resolution is given: `render` at the canvas's size, or `ZOOM` times that."""
+        ink, doubt = self.render()
+        if zoom == 1:
+            return ink, _CLOSEUP_DOUBT * doubt
+        fine = sum((piece.outline.render(zoom) for piece in self.pieces), 0 * enlarge(ink))
+        return fine.clip(0, 1), enlarge(_CLOSEUP_DOUBT * doubt)
+
+    def render(self) -> tuple[Image, Image]:
         """The ink, and the ink weighted by how doubtful its piece is."""
         return self._rendered
 
     @cached_property
-    def _rendered(self) -> tuple[Array, Array]:
+    def _rendered(self) -> tuple[Image, Image]:
         ink, doubt = np.zeros((2, CANVAS_PX, CANVAS_PX), np.float32)
         for piece in self.pieces:
-            image = piece.image(self.stems_px)
-            # Cut edges that abut must add up to solid ink, with no seam.
-            ink += image
-            np.maximum(doubt, image * np.float32(piece.doubt), out=doubt)
-        return ink.clip(0, 1), doubt.clip(0, 1)
+            ink += piece.image
+            np.maximum(doubt, piece.image * np.float32(piece.step.doubt), out=doubt)
+        return ink.clip(0, 1), doubt

@@ -1,26 +1,26 @@
 """Settle a draft's pieces onto a small image: position from the model, detail from the designer."""
 
-from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 from scipy.linalg import solve
+from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.compose.contacts import mend_contacts
 from glyphfill_daemon.compose.draft import BEND_TERMS, Draft
-from glyphfill_daemon.geometry.raster import CANVAS_PX, MODEL_PX, Array
+from glyphfill_daemon.geometry.raster import CANVAS_PX, MODEL_PX, Array, shrink
 
 _PX = CANVAS_PX // MODEL_PX
 _CENTRES = ((np.arange(MODEL_PX) + 0.5) * _PX).astype(np.float32)
 _ROUNDS = ((2, 9.0), (2, 7.0), (2, 6.0), (2, 5.0), (1, 3.5), (1, 3.5))  # sampling step, blur in px
 STIFFNESS = (0.002, 0.004, 0.008)  # of shift, stretch and crowd
-TRUSTED = 60.0
+TRUSTED = 20.0
 TIE = 0.05
 
 
 def settle(draft: Draft, goal: Array) -> Draft:
     """Gauss-Newton on each piece's bend, with pieces that meet held together."""
     pieces = draft.pieces
-    images = np.array([piece.render(MODEL_PX) for piece in pieces])
+    images = np.array([shrink(piece.image) for piece in pieces])
     terms = np.array([[p.bend_terms(axis, _CENTRES) for axis in (0, 1)] for p in pieces], "f4")
     prior = _prior(draft)
     goal = goal * np.float32(images.sum() / max(goal.sum(), 1))
@@ -43,8 +43,7 @@ def settle(draft: Draft, goal: Array) -> Draft:
         normal = step**2 * jacobian @ jacobian.T + prior
         pull = step**2 * jacobian @ error.ravel() - prior @ bend.ravel()
         bend += solve(normal, pull, check_finite=False).clip(-6, 6).reshape(bend.shape)
-    bends = bend + [piece.bend for piece in pieces]
-    return mend_contacts(replace(draft.bent(bends), stiffness=normal))
+    return draft.bent(bend + [piece.bend for piece in pieces])
 
 
 def _sampler(at_px: Array, blur_px: float) -> tuple[Array, Array]:
@@ -56,9 +55,17 @@ def _sampler(at_px: Array, blur_px: float) -> tuple[Array, Array]:
 
 def _prior(draft: Draft) -> Array:
     # A piece that needed no distortion is likely to lie right already.
-    trust = [1 + TRUSTED * np.exp(-piece.doubt / 0.1) for piece in draft.pieces]
+    trust = [1 + TRUSTED * np.exp(-piece.step.doubt / 0.1) for piece in draft.pieces]
     prior = np.diag(np.outer(trust, STIFFNESS * 2).ravel())
-    for tie in draft.ties:
-        rows = draft.parting(tie, tie.point)
-        prior += TIE * np.exp(-np.hypot(*tie.step) / 6) * rows.T @ rows
+    spots = [draft.skeleton.spots_of(piece.step.target.strokes)[:, :2] for piece in draft.pieces]
+    for first, second in combinations(range(len(spots)), 2):
+        gaps = cdist(spots[first], spots[second])
+        nearest = spots[first][gaps.min(1).argmin()]
+        # For each axis, how every term of every bend moves the one piece from the other.
+        rows = np.zeros((2, len(spots), 2, BEND_TERMS))
+        for axis in (0, 1):
+            for index, sign in ((first, -1), (second, 1)):
+                rows[axis, index, axis] = sign * draft.pieces[index].bend_terms(axis, nearest[axis])
+        tie = rows.reshape(2, -1)
+        prior += TIE * np.exp(-max(gaps.min() - draft.stem_px, 0) / 6) * tie.T @ tie
     return prior

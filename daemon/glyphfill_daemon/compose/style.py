@@ -2,120 +2,127 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
-import cv2
 import numpy as np
 
-from glyphfill.contract.charsets import Script, script_of
 from glyphfill.contract.options import Outlines
 from glyphfill_daemon.characters import content
-from glyphfill_daemon.characters.content import ContentSource, Strokes
+from glyphfill_daemon.characters.content import ContentSource
+from glyphfill_daemon.characters.elements import some_elements
 from glyphfill_daemon.characters.parts import Part, tree
-from glyphfill_daemon.compose.contacts import ties
-from glyphfill_daemon.compose.draft import Crop, Draft, Piece, embolden
-from glyphfill_daemon.compose.junctions import meet
-from glyphfill_daemon.compose.plan import BORROW, Planner, Step
+from glyphfill_daemon.characters.skeleton import FREE, Kind
+from glyphfill_daemon.compose.draft import Draft, Piece
+from glyphfill_daemon.compose.lifted import Lifted
+from glyphfill_daemon.compose.plan import Planner, Step, borrowing
 from glyphfill_daemon.compose.selection import Selector
-from glyphfill_daemon.geometry.elastic import Elastic
-from glyphfill_daemon.geometry.raster import Array, shrink, to_bytes
-from glyphfill_daemon.references.cutting import Cutting
+from glyphfill_daemon.compose.solve import adapt
+from glyphfill_daemon.geometry.arrays import Image
+from glyphfill_daemon.geometry.cutting import Cutting, applied
+from glyphfill_daemon.geometry.raster import Outline, shrink
 from glyphfill_daemon.references.frame import Frame
+from glyphfill_daemon.references.habits import Habits, crowding
+from glyphfill_daemon.references.placing import Placing
 from glyphfill_daemon.references.reference import Reference
 
-# How much of a Han stroke's place in its own glyph carries over to another. Components and jamo
-# keep all of theirs; a lone stroke that did would miss the strokes that it has to meet.
-CARRIED = 0.7
-_AGREED_PX = 30
-_LEAST_INK = 0.2  # of what the content font has for the same strokes
+EVENED = 0.45
+_SAME_PLACE = 0.025  # a stroke whose change is this near its piece's keeps in step with it
+_TELLING_PX = 100
 
 
 class Style:
+    """The leading master's references."""
+
     def __init__(
         self, references: Iterable[Reference], frame: Frame, region: ContentSource
     ) -> None:
         self.frame, self.region = frame, region
         self.references = {reference.parts.char: reference for reference in references}
-        self.planner = Planner(list(self.references.values()))
+        known = list(self.references.values())
+        self.planner = Planner(known)
+        self.placing = Placing(known)
         self.selector = Selector(list(self.references), self.planner)
-        self.cutting = lru_cache(4096)(self._cutting)
-        self._lifted = lru_cache(2048)(self._lift)
+        self.habits = Habits.of(
+            [each.measures for each in known], [each.crowding for each in known]
+        )
+        # A designer who keeps strokes apart has chosen which to merge.
+        self._as_drawn = bool(np.mean([each.contours.overlapping for each in known]) > 0.5)
+        self._recipe = lru_cache(4096)(self._recipe_of)
+        self._lifted = lru_cache(1024)(self.lift)
 
     def parts(self, char: str) -> Part:
         return tree(char, self.region)
 
-    def content(self, char: str) -> Array:
+    def content(self, char: str) -> Image:
         """The content glyph at this font's weight and the model's size."""
         return shrink(content.outline(char, self.region, self.frame.weight).render())
 
     def draft(self, plan: list[Step], outlines: Outlines = Outlines.AUTO) -> Draft:
-        strokes = content.strokes(plan[0].target.char, self.region, self.frame.weight, 6)
-        pieces = [self._piece(step, strokes, outlines) for step in plan]
-        targets = [step.target for step in plan]
-        draft = Draft(pieces, ties(targets, self.region), self.frame.stems_px)
-        return meet(draft, targets, strokes, self.references)
+        """The plan's pieces in their places, before the model has its say."""
+        pieces = []
+        for step in plan:
+            # Where the designer wrote a form without these strokes, nothing can be lifted.
+            if step.source and self._recipe(step.source):
+                piece = self._piece(step, step.source)
+            else:
+                piece = self.borrowed(borrowing(step.target), self.frame)
+            by_default = outlines is Outlines.AUTO and piece.step.source is None
+            pieces.append(replace(piece, traced=by_default or outlines is Outlines.TRACE))
+        return adapt(Draft(pieces, self.frame.stem_px, self.habits))
 
-    def _piece(self, step: Step, strokes: Strokes, outlines: Outlines) -> Piece:
-        target, source = step.target, step.source
-        if source is None:
-            return self._borrowed(target, strokes, outlines)
-        crop, elastic = self._lifted(source, outlines)
-        # Where the designer wrote a form without these strokes, the cut comes out nearly empty.
-        if crop.ink.sum() < 255 * _LEAST_INK * self._ink(source):
-            return self._borrowed(target, strokes, outlines)
+    def lift(
+        self, part: Part, drawing: Outline | None = None, frame: Frame | None = None
+    ) -> Lifted:
+        """From this master's drawing of its reference, or else from another's."""
+        reference = self.references[part.char]
+        whole = drawing or reference.contours.outline
+        outline = applied(self._recipe(part), whole)
+        lines, free = reference.lines[part.strokes], reference.measures.cover[part.strokes] == FREE
+        return Lifted.of(outline, (frame or self.frame).stems_px, part, lines, free)
+
+    def weighed(self, piece: Piece, habits: Habits, weight: int) -> Piece:
+        """With the stems that a master would have in the piece's new place."""
+        source, target = piece.step.source, piece.step.target
+        assert source
         reference = self.references[source.char]
-        anchor, drawn_size = reference.box(source)
-        places = [vote * self._place(voter, target) for voter, vote in step.voters]
-        centre, log_size = np.sum(places, axis=0)
-        # A crowded component is drawn lighter. The content font knows by how much.
-        weight = content.thickness(strokes.measures, target.members)
-        weight /= content.thickness(reference.found.plain.measures, source.members)
-        scale, doubt = np.exp(log_size) / drawn_size, min(max(step.cost, 0) / BORROW, 1)
-        piece = Piece.of(crop, anchor, centre, scale, np.full(2, weight), doubt)
-        return replace(piece, elastic=elastic, source=source, cut_from=reference.contours.outline)
+        leads = habits is self.habits
+        there = habits.stems(
+            reference.crowding if leads else crowding(source.char, reference.region, weight)
+        )
+        here = habits.stems(crowding(target.char, self.region, weight))
+        ours, theirs = piece.step.pairs[:, :2].T
+        lengths, elements = target.skeleton.lengths[ours], source.skeleton.element[theirs]
+        change = here[target.skeleton.element[ours]] - there[elements]
+        if leads:
+            # Stems that are odd in their own glyph would be odder beside another glyph's.
+            odd = np.log(reference.measures.stems[elements]) - there[elements]
+            known = np.isfinite(odd) * lengths[:, None]
+            usual = (np.nan_to_num(odd) * known).sum(0) / (known.sum(0) + _TELLING_PX)
+            change -= EVENED * np.where(known, (odd + usual) / 2, usual)
+        # Level strokes get thin to make room for each other. Slanting ones change as stems do.
+        slanting = np.isin(
+            target.skeleton.kinds[ours], (Kind.DOT, Kind.SWEEP, Kind.PRESS, Kind.RISING)
+        )
+        change[slanting, 1] = change[slanting, 0]
+        overall = lengths @ change / lengths.sum()
+        draws = piece.lifted.draws[:, piece.pairs[:, 1]] * lengths
+        own = draws @ (change - overall) / (draws.sum(1, keepdims=True) + 1e-6)
+        own = np.sign(own) * (np.abs(own) - _SAME_PLACE).clip(0)
+        return replace(piece, weight=np.exp(overall), of_shapes=np.exp(own))
 
-    def _cutting(self, part: Part) -> Cutting:
-        return self.references[part.char].contours.cutting(part.members)
+    def borrowed(self, step: Step, frame: Frame) -> Piece:
+        """The content font's strokes, given a master's contrast."""
+        part = step.target
+        outline = some_elements(part.char, self.region, frame.weight, part.members)
+        lines = part.skeleton.lines[part.strokes]
+        lifted = Lifted.of(outline, frame.stems_px, part, lines, np.zeros((len(lines), 2), bool))
+        return Piece(step, lifted, part.centre, part.centre, np.ones(2), frame.contrast)
 
-    def _lift(self, part: Part, outlines: Outlines) -> tuple[Crop, Elastic | None]:
-        """A part's ink, and its contours if it is to be made of them."""
-        cut = cache(lambda: self.references[part.char].cut(part))
-        if outlines is not Outlines.TRACE and (cutting := self.cutting(part)).contours:
-            contours = self.references[part.char].contours
-            outline, (_, clean) = cutting.apply(contours.outline), contours.whole(part.members)
-            ink = to_bytes(outline.render())
-            if outlines is Outlines.STROKES or clean or _agree(ink, cut()):
-                return Crop.of(ink), Elastic.of(outline, self.frame.stems_px)
-        if outlines is Outlines.STROKES:
-            return Crop.of(np.zeros((1, 1), np.uint8)), None
-        return Crop.of(cut()), None
+    def _recipe_of(self, part: Part) -> list[Cutting]:
+        return self.references[part.char].contours.recipe(part.members, self._as_drawn)
 
-    def _place(self, source: Part, target: Part) -> Array:
-        """Where this designer would draw the target, going by the source: centre and log size."""
-        centre, size = self.references[source.char].box(source)
-        whole = len(source.members) > 1 or script_of(source.char) is Script.HANGUL
-        carried = 1 if whole else CARRIED
-        offset = carried * (centre - source.centre) * target.size / source.size
-        size = target.size * (size / source.size) ** carried
-        return np.array([target.centre + offset, np.log(size)])
-
-    def _ink(self, source: Part) -> float:
-        measures = self.references[source.char].found.plain.measures
-        return float(measures[list(source.members), 0].sum())
-
-    def _borrowed(self, part: Part, strokes: Strokes, outlines: Outlines) -> Piece:
-        """The content font's strokes, given this font's contrast."""
-        shape = content.some_strokes(part.char, self.region, self.frame.weight, part.members)
-        contrast = self.frame.contrast
-        growth = content.thickness(strokes.measures, part.members) * (contrast - 1) / 2
-        ink = to_bytes(embolden(shape.render(), growth))
-        piece = Piece.of(Crop.of(ink), part.centre, part.centre, np.ones(2), np.ones(2), 1)
-        if outlines is not Outlines.STROKES:
-            return piece
-        return replace(piece, elastic=Elastic.of(shape, self.frame.stems_px), weight=contrast)
-
-
-def _agree(a: Array, b: Array) -> bool:
-    """Whether two cuts differ by no more than the shape of a stroke's end."""
-    differs = cv2.erode((cv2.absdiff(a, b) > 127).astype(np.uint8), np.ones((3, 3), np.uint8))
-    return bool(differs.sum() < _AGREED_PX)
+    def _piece(self, step: Step, source: Part) -> Piece:
+        anchor, drawn_size = self.references[source.char].box(source)
+        centre, size = self.placing.box(step.target, step.voters)
+        piece = Piece(step, self._lifted(source), anchor, centre, size / drawn_size, np.ones(2))
+        return self.weighed(piece, self.habits, self.frame.weight)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from glyphfill_daemon.geometry.arrays import Indices, Mask, Points, Values, Vectors
 from glyphfill_daemon.geometry.raster import CANVAS_PX, ON_CURVE, Array, Outline
 
 _THIRDS = np.array([[3, 0], [2, 1], [1, 2], [0, 3]], np.float32) / 3
@@ -37,6 +38,9 @@ class Segments:
     def preceding(self) -> Array:
         return self.following.argsort()
 
+    def of_contour(self, contour: int) -> list[int]:
+        return np.flatnonzero(self.contour == contour).tolist()
+
     def controls(self, outline: Outline) -> Array:
         """Four points each, with a line's handles at its thirds."""
         found = outline.points[self.points]
@@ -50,6 +54,17 @@ def bezier(t: Array) -> Array:
 
 def unit(vectors: Array) -> Array:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
+
+
+def turn(old: Vectors, new: Vectors) -> Values:
+    """The angle from one direction to another, in radians. Turning left is positive."""
+    return np.angle((new @ (1, 1j)) * (old @ (1, -1j)))
+
+
+def directions(controls: Points) -> tuple[Vectors, Vectors]:
+    """In which cubics begin and end, even where a handle lies on its node."""
+    first, second, third, last = np.moveaxis(controls, -2, 0)
+    return unit(0.99 * second + 0.01 * third - first), unit(last - 0.99 * third - 0.01 * second)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +128,17 @@ def shapes(edge: Edge) -> Array:
     return owners
 
 
+def shapes_of(outline: Outline) -> Indices:
+    """The shape of each contour, numbered from 0."""
+    return np.unique(shapes(Edge.of(outline, 5)), return_inverse=True)[1]
+
+
+def selected(outline: Outline, contours: Mask) -> Outline:
+    sizes = np.diff(outline.ends, prepend=-1)
+    points = np.repeat(contours, sizes)
+    return Outline(outline.points[points], outline.tags[points], sizes[contours].cumsum() - 1)
+
+
 def wound_outward(outline: Outline) -> Array:
     """The order of points that makes outer contours counter-clockwise, each start point kept."""
     edge = Edge.of(outline, 6)
@@ -124,3 +150,17 @@ def wound_outward(outline: Outline) -> Array:
 
 def reordered(outline: Outline, order: Array) -> Outline:
     return replace(outline, points=outline.points[order], tags=outline.tags[order])
+
+
+def same_points(a: Outline, b: Outline) -> bool:
+    return np.array_equal(a.tags, b.tags) and np.array_equal(a.ends, b.ends)
+
+
+_QUARTERS = bezier(np.linspace(0, 1, 4, endpoint=False))
+
+
+def polygons(outline: Outline) -> list[Points]:
+    """Each contour, with four points for each segment."""
+    segments = Segments.of(outline)
+    points = (_QUARTERS @ outline.points[segments.points]).reshape(-1, 2)
+    return np.split(points, 4 * np.bincount(segments.contour).cumsum()[:-1])

@@ -10,20 +10,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import spsolve
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.geometry.edge import Edge, Segments, shapes, unit
+from glyphfill_daemon.geometry.edge import Edge, Segments, directions, shapes, turn, unit
 from glyphfill_daemon.geometry.raster import Array, Outline
 
 _SPACING_PX = 5.0
 _MOST_PAIRED = 500
 _LEVEL = 0.02  # the slope within which a line counts as level, or as upright
 # Stiffness, against 1 for each pixel of edge that a node stands for.
-_STEM, _FEATURE, _CURVE, _JOINT, _FLUSH, _RIGID = 25.0, 2000.0, 100.0, 60.0, 5e3, 1e6
+_STEM, _FEATURE, _SIDE, _JOINT, _FLUSH, _RIGID = 25.0, 2000.0, 3000.0, 60.0, 5e3, 1e6
 FEATURE_PX = 32  # a longer segment stretches with its stroke
-_OPEN = 0.9  # of its scaled width, what a narrow counter must keep
-_SMOOTH = 0.99  # cosine of eight degrees
+_TIGHT, _KINK = 1.5, 0.25  # a gentle curve has a radius of so many stems, and no sharper node
+_OPEN = 0.72  # of its scaled width, what a narrow counter must keep
+_SMOOTH = 0.97  # a cosine. Short handles on whole units leave a smooth node this far from straight.
 
 Map = Callable[[Array], Array]
 Springs = tuple[Array, Array, Array, Array]  # from, to, share of their span that is flesh, weight
@@ -46,10 +49,19 @@ class Elastic:
         # Springs join spots: the nodes, and after them the edge's points.
         spots = np.concatenate([nodes, edge.points])
         squarely = np.abs(edge.normals[across].prod(0))
+        features = _features(outline, segments, stem)
         groups = [
             (*(across + count), 1 + 0 * squarely, _STEM * edge.lengths[across[0], None] * squarely),
-            _features(nodes, segments, stem),
-            _joints(nodes, shape[segments.contour], edge, shape[edge.contour], stem),
+            features,
+            *_joints(
+                nodes,
+                shape[segments.contour],
+                edge,
+                shape[edge.contour],
+                stem,
+                features[2].max(1) > 0.5,
+                segments,
+            ),
         ]
         first, second, share, weight = map(np.concatenate, zip(*groups, strict=True))
         spans = share * (spots[second] - spots[first])
@@ -71,6 +83,9 @@ class Elastic:
 
     def reshaped(self, place: Map, weight: Array) -> Outline:
         """Mapped by `place`, which maps each axis alone, with flesh `weight` times its size."""
+        return with_nodes(self.outline, self.segments, self.nodes(place, weight))
+
+    def nodes(self, place: Map, weight: Array) -> Array:
         nodes = self.outline.points[self.segments.points[:, 0]].astype(float)
         bone, plain = nodes - self.flesh, place(nodes)
         moved, extent = place(bone), np.ptp(nodes, axis=0) + 1e-6
@@ -82,8 +97,7 @@ class Elastic:
         # Flesh that kept its size now reaches past the part's box, or falls short of it.
         along = (bone - bone.min(0)) / (np.ptp(bone, axis=0) + 1e-6)
         below, above = plain.min(0) - new.min(0), plain.max(0) - new.max(0)
-        new += room * (below + along * (above - below))
-        return with_nodes(self.outline, self.segments, new)
+        return new + room * (below + along * (above - below))
 
     def _bearable(self, scale: Array) -> Array:
         """How much heavier than plain scaling stems can be, and leave the counters open."""
@@ -132,24 +146,40 @@ def _opposite(edge: Edge, shape: Array, stem: float) -> list[Array]:
     return found
 
 
-def _features(nodes: Array, segments: Segments, stem: float) -> Springs:
-    """A short segment is part of a terminal or a serif. A level or upright one stays so."""
-    signed = nodes[segments.following] - nodes
-    chord, length = np.abs(signed), np.hypot(*signed.T)[:, None]
-    share = 1 / (1 + (length / max(FEATURE_PX, 1.5 * stem)) ** 6)
+def _features(outline: Outline, segments: Segments, stem: float) -> Springs:
+    """A short side is part of a terminal or a serif. A level or upright segment stays so."""
+    controls = segments.controls(outline).astype(float)
+    signed = controls[:, 3] - controls[:, 0]
+    chord, length = np.abs(signed), np.hypot(*signed.T)
+    entering, leaving = directions(controls)
+    at_start = turn(leaving[segments.preceding], entering)
+    # A side is a run of gentle segments. It is one thing, however many nodes it has.
+    gentle = np.abs(turn(entering, leaving)) * _TIGHT * stem < length + 1
+    goes_on = np.flatnonzero(gentle & gentle[segments.preceding] & (np.abs(at_start) < _KINK))
+    links = sparse.csr_array(
+        (np.ones(len(goes_on)), (goes_on, segments.preceding[goes_on])), (len(length),) * 2
+    )
+    side = connected_components(links, directed=False)[1]
+    side_length = np.bincount(side, length)[side]
+    share = 1 / (1 + (side_length / max(FEATURE_PX, 1.5 * stem)) ** 6)
     # Between two inner corners lies the side of a counter, however short.
-    way = unit(signed) @ (1, 1j)
-    turn = np.angle(way * way[segments.preceding].conj())
-    turns = np.stack([turn, turn[segments.following]], 1)
-    share[(turns < -1).all(1)] = 0
-    # Nor is a gentle curve a feature, however many nodes it has.
-    stiffness = np.where(np.abs(turns).max(1, keepdims=True) > 0.5, _FEATURE, _CURVE)
-    level = chord <= _LEVEL * length * segments.straight[:, None] + 0.01
-    weight = np.where(level, _RIGID, stiffness * share / (length + 1))
-    return np.arange(len(nodes)), segments.following, np.where(level, 0, share), weight
+    share[(at_start < -1) & (at_start[segments.following] < -1)] = 0
+    # Along a long side, flesh changes only slowly, or the side would wave.
+    stiffness = _FEATURE * share + _SIDE * (np.bincount(side)[side] > 1) * (1 - share)
+    level = chord <= (_LEVEL * length * segments.straight)[:, None] + 0.01
+    weight = np.where(level, _RIGID, (stiffness / (length + 1))[:, None])
+    return np.arange(len(length)), segments.following, np.where(level, 0, share[:, None]), weight
 
 
-def _joints(nodes: Array, own: Array, edge: Edge, shape: Array, stem: float) -> Springs:
+def _joints(
+    nodes: Array,
+    own: Array,
+    edge: Edge,
+    shape: Array,
+    stem: float,
+    in_terminal: Array,
+    segments: Segments,
+) -> list[Springs]:
     """A node hidden in another stroke stays hidden, and one flush with its edge stays flush."""
     _, near = KDTree(edge.points).query(nodes, range(1, min(24, len(shape)) + 1))
     others = shape[near] != own[:, None]
@@ -159,7 +189,16 @@ def _joints(nodes: Array, own: Array, edge: Edge, shape: Array, stem: float) -> 
     height = (offset * normal).sum(1)[:, None]
     held = (height < 1) & (np.hypot(*offset.T)[:, None] < stem)
     weight = held * (_JOINT + _FLUSH * np.exp(-np.abs(height) / 0.3)) * normal**2
-    return node, len(nodes) + spot, np.ones_like(weight), weight
+    # Near the other stroke's end, it may not slide along that edge either.
+    node_gaps = cdist(nodes[node], nodes)
+    is_end = in_terminal | in_terminal[segments.preceding]
+    node_gaps[(own != shape[spot, None]) | ~is_end] = np.inf
+    tied = held[:, 0] & (node_gaps.min(1, initial=np.inf) < 1.2 * stem)
+    both = np.ones((tied.sum(), 2))
+    return [
+        (node, len(nodes) + spot, np.ones_like(weight), weight),
+        (node[tied], node_gaps[tied].argmin(1), both, _JOINT * both),
+    ]
 
 
 def _blend(nodes: Array, segments: Segments, edge: Edge, axis: int) -> tuple[Array, Array]:

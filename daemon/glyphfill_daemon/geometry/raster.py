@@ -148,6 +148,10 @@ def area(polygon: Array) -> float:
     return float(x[:-1] @ y[1:] - y[:-1] @ x[1:] + x[-1] * y[0] - y[-1] * x[0]) / 2
 
 
+def perimeter(polygon: Array) -> float:
+    return float(np.hypot(*(polygon - np.roll(polygon, 1, axis=0)).T).sum())
+
+
 def resample(polygon: Array, spacing: float, at_least: int = 6) -> Array:
     """Evenly spaced points round a closed polygon."""
     ring = np.concatenate([polygon, polygon[:1]]) @ (1, 1j)

@@ -47,13 +47,12 @@ class Anchoring:
 
     def _carried(self, piece: Piece, name: str) -> tuple[float, Point] | None:
         """How much nearer the anchor was to other ink than to this piece, and where it goes."""
-        if not piece.source or name not in self.anchors[piece.source.char]:
+        source = piece.step.source
+        if not source or name not in self.anchors[source.char]:
             return None
         to_canvas = self.master.frame.to_canvas
-        strokes = self.master.lead.references[piece.source.char].strokes
-        anchor = transform(self.anchors[piece.source.char][name], to_canvas)
-        gaps = np.hypot(*(strokes.points - anchor).T)
-        own = np.isin(strokes.labels, piece.source.members)
-        nearest = strokes.points[own][[gaps[own].argmin()]]
-        moved = anchor + (piece.place(nearest) - nearest)[0]
-        return gaps[own].min() - gaps.min(), transform(moved, to_canvas.inverse())
+        anchor = transform(self.anchors[source.char][name], to_canvas)
+        to_any = np.hypot(*(self.master.outline(source.char).points - anchor).T).min()
+        gaps = np.hypot(*(piece.lifted.edge.points - anchor).T)
+        move = (piece.edge.points - piece.lifted.edge.points)[gaps.argmin()]
+        return max(gaps.min() - to_any, 0), transform(anchor + move, to_canvas.inverse())

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from glyphfill_daemon.compose.masters import Anchors
 from glyphfill_daemon.outlines.grid import Point
@@ -19,6 +20,15 @@ class Drawn:
     advance: int | None = None  # unless it is the font's usual one
 
 
+class FaultAt(NamedTuple):
+    """A spot that probably needs mending, in font units."""
+
+    kind: str
+    x: int
+    y: int
+    master: int
+
+
 @dataclass(frozen=True)
 class Glyph:
     """Its drawings by master, with how far to trust them and where they came from."""
@@ -29,6 +39,7 @@ class Glyph:
     references: Sequence[str] = ()
     fault: str = ""  # as the contract names them
     sources: Sequence[str] = ()  # the references that gave it ink, the largest share first
+    faults: Sequence[FaultAt] = ()  # the worst first
 
     def across_scripts(self) -> "Glyph":
         """Marked as having taken its style from another script."""

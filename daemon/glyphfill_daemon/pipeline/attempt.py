@@ -1,4 +1,4 @@
-"""One try at some glyphs in the leading master: plan, draft, lay out, settle, finish, check."""
+"""One try at some glyphs in the leading master: draft, lay out, solve, finish and review."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,76 +6,98 @@ from random import Random
 
 import numpy as np
 
-from glyphfill.contract.options import Engine, Outlines
+from glyphfill.contract.options import Effort, Engine, Outlines
 from glyphfill_daemon.characters.parts import Part
+from glyphfill_daemon.check.critic import Review
 from glyphfill_daemon.check.judge import Verdict
+from glyphfill_daemon.check.reviewing import with_spelling
 from glyphfill_daemon.compose.draft import Draft
 from glyphfill_daemon.compose.plan import Step
-from glyphfill_daemon.compose.settle import settle
+from glyphfill_daemon.compose.solve import finish, lay_out
+from glyphfill_daemon.geometry.arrays import Image
 from glyphfill_daemon.geometry.raster import CANVAS_PX
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.pipeline.engines import Sketch, drawer
 from glyphfill_daemon.pipeline.enlarging import InkToTrace
 from glyphfill_daemon.pipeline.prepared import PreparedFont
 
+VARIANTS = 6  # seeds from 0 to 5 give a glyph's variants, the best first
+
 
 @dataclass(frozen=True)
 class DrawOptions:
+    """How a job wants its glyphs drawn."""
+
     seed: int = 0
     sampling: Sampling = field(default_factory=Sampling)
     outlines: Outlines = Outlines.AUTO
     corrected: Sequence[Part] = ()  # oldest first
     size_px: int = CANVAS_PX  # where the cascade stops
     engine: Engine = Engine.HFH
+    effort: Effort = Effort.NORMAL
 
-    def plan(self, prepared: PreparedFont, tree: Part, avoid: Collection[Part] = ()) -> list[Step]:
-        return prepared.style.planner.plan(tree, self.outlines, avoid, self.seed, self.corrected)
+    def plan(
+        self,
+        prepared: PreparedFont,
+        tree: Part,
+        avoid: Collection[Part] = (),
+        without: Collection[str] = (),
+    ) -> list[Step]:
+        return prepared.style.planner.plan(
+            tree, avoid, self.seed // VARIANTS, self.corrected, without
+        )
 
 
 @dataclass(frozen=True)
 class Attempt:
-    plan: list[Step]
+    """A glyph in the leading master, and what the critic makes of it."""
+
     draft: Draft
     rough: InkToTrace | None  # the ink that the designer's contours do not cover
-    doubt: float  # how poorly the references covered the character, from 0 to 1
-    verdict: Verdict
-    shown: list[str]
+    review: Review
+    shown: list[str]  # the references that the model saw
+    verdict: Verdict | None = None  # of the stroke check, once that has read it
 
-    def suspects(self) -> set[Part]:
-        """The reference parts that drew the strokes at fault."""
-        blamed = (step for step in self.plan if self.verdict.strokes & {*step.target.members})
-        return {step.source for step in blamed if step.source}
+    @property
+    def image(self) -> Image:
+        return (
+            np.minimum(self.rough.own + self.rough.ink, 1) if self.rough else self.draft.render()[0]
+        )
 
 
 def attempt(
-    prepared: PreparedFont,
-    chars: Sequence[str],
-    options: DrawOptions,
-    earlier: Sequence[Sequence[Attempt]],
+    prepared: PreparedFont, plans: Sequence[list[Step]], options: DrawOptions
 ) -> list[Attempt]:
-    """Each avoids what was suspect in its earlier attempts, and has a seed of its own."""
-    style, chooser, sketches = prepared.style, prepared.style.selector, []
-    for tree, tried in zip(map(style.parts, chars), earlier, strict=True):
-        chance = Random(f"{options.seed} {tree.char} {len(tried)}")
-        avoid = {part for each in tried for part in each.suspects()} - {*options.corrected}
-        plan, shown = options.plan(prepared, tree, avoid), chooser.by_component(tree, chance)
-        draft = style.draft(plan, options.outlines)
-        sketches.append(Sketch(tree, plan, draft, shown, chance.getrandbits(63)))
+    style, sketches = prepared.style, []
+    for plan in plans:
+        tree = style.parts(plan[0].target.char)
+        chance = Random(f"{options.seed // VARIANTS} {tree.char}")
+        shown = style.selector.by_component(tree, chance)
+        sketches.append(
+            Sketch(tree, style.draft(plan, options.outlines), shown, chance.getrandbits(63))
+        )
 
     engine = drawer(options.engine, prepared, options.sampling, options.size_px)
     layouts = zip(sketches, engine.lay_out(sketches), strict=True)
-    sketches = [replace(each, draft=settle(each.draft, goal)) for each, goal in layouts]
-    settled = [each.draft.render() for each in sketches]
+    sketches = [replace(each, draft=finish(lay_out(each.draft, goal))) for each, goal in layouts]
 
-    images, roughs = [ink for ink, _ in settled], {}
-    if rough := [i for i, s in enumerate(sketches) if not all(p.elastic for p in s.draft.pieces)]:
-        roughs = dict(zip(rough, engine.finish([sketches[i] for i in rough]), strict=True))
-        for i, each in roughs.items():
-            images[i] = np.minimum(each.own + each.ink, 1)
+    traced = [n for n, each in enumerate(sketches) if any(p.traced for p in each.draft.pieces)]
+    roughs = dict(
+        zip(traced, engine.finish([sketches[n] for n in traced]) if traced else [], strict=True)
+    )
+    return [
+        Attempt(each.draft, roughs.get(n), prepared.review(each.draft), each.shown)
+        for n, each in enumerate(sketches)
+    ]
 
-    attempts, verdicts = [], prepared.check(chars, images, corrected=options.corrected)
-    for i, (made, verdict) in enumerate(zip(sketches, verdicts, strict=True)):
-        ink, doubt = (float(image.sum()) for image in settled[i])
-        share = doubt / max(ink, 1)
-        attempts.append(Attempt(made.plan, made.draft, roughs.get(i), share, verdict, made.shown))
-    return attempts
+
+def read(
+    prepared: PreparedFont, attempts: Sequence[Attempt], options: DrawOptions
+) -> list[Attempt]:
+    """With the stroke check's verdict, which is too slow to ask of every attempt."""
+    chars, images = [each.draft.char for each in attempts], [each.image for each in attempts]
+    verdicts = prepared.check(chars, images, corrected=options.corrected) if attempts else []
+    return [
+        replace(each, review=with_spelling(each.review, verdict, each.draft), verdict=verdict)
+        for each, verdict in zip(attempts, verdicts, strict=True)
+    ]

@@ -1,36 +1,30 @@
-"""Draw glyphs in every master: attempt each until it passes the check, and outline the best."""
+"""Draw glyphs in every master: search for each in the leading one, and outline the best."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from scipy.special import expit
-
+from glyphfill_daemon.check.critic import WORTH_SHOWING, Review
 from glyphfill_daemon.check.judge import Verdict
-from glyphfill_daemon.compose.junctions import flush
+from glyphfill_daemon.check.reviewing import with_spelling
 from glyphfill_daemon.compose.masters import Drawings
-from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, transform
-from glyphfill_daemon.outlines.glyph import DOUBTFUL_BELOW, Drawn, Glyph
+from glyphfill_daemon.geometry.arrays import Image
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline, transform
+from glyphfill_daemon.outlines.glyph import DOUBTFUL_BELOW, Drawn, FaultAt, Glyph
 from glyphfill_daemon.outlines.own import on_grid
 from glyphfill_daemon.outlines.trace import trace
-from glyphfill_daemon.pipeline.attempt import Attempt, DrawOptions, attempt
+from glyphfill_daemon.pipeline.attempt import Attempt, DrawOptions, read
 from glyphfill_daemon.pipeline.enlarging import to_finest
 from glyphfill_daemon.pipeline.prepared import PreparedFont
+from glyphfill_daemon.pipeline.search import search
+from glyphfill_daemon.references.reference import Reference
 
-UNCOVERED = 0.7  # a plan this doubtful has little of the designer in it, whatever the check says
-ATTEMPTS = 4
-# In log odds, as a verdict's excess is.
-SAFE = -2.0
-DOUBT = 8.0  # what a wholly doubtful plan costs: the content font's strokes pass any check
+Judged = Mapping[int, tuple[Review, Verdict]]  # by master
 
 
 def draw(prepared: PreparedFont, chars: Sequence[str], options: DrawOptions) -> list[Glyph]:
-    tried: dict[str, list[Attempt]] = {char: [] for char in chars}
-    left = list(chars)
-    while left and len(tried[left[0]]) < ATTEMPTS:
-        made = attempt(prepared, left, options, [tried[char] for char in left])
-        for char, each in zip(left, made, strict=True):
-            tried[char].append(each)
-        left = [char for char in left if tried[char][-1].verdict.excess > SAFE]
-    best = {char: min(tried[char], key=_cost) for char in chars}
+    best = dict(zip(chars, search(prepared, chars, options), strict=True))
+    unread = [char for char, made in best.items() if not made.verdict]
+    best |= zip(unread, read(prepared, [best[char] for char in unread], options), strict=True)
     roughs = {char: made.rough for char, made in best.items() if made.rough}
     inks = [rough.ink for rough in roughs.values()]
     if options.size_px > CANVAS_PX:
@@ -39,41 +33,64 @@ def draw(prepared: PreparedFont, chars: Sequence[str], options: DrawOptions) -> 
     return [_outlined(prepared, char, best[char], to_trace.get(char)) for char in chars]
 
 
-def _cost(made: Attempt) -> tuple[bool, float]:
-    return made.verdict.doubtful, max(made.verdict.excess, SAFE) + DOUBT * made.doubt
-
-
-def _outlined(prepared: PreparedFont, char: str, made: Attempt, to_trace: Array | None) -> Glyph:
-    masters, verdicts = {}, [made.verdict]
-    for number, (master, anchoring) in enumerate(
-        zip(prepared.masters, prepared.anchoring, strict=True)
-    ):
-        draft = master.follow(made.draft, [step.target for step in made.plan])
+def _outlined(prepared: PreparedFont, char: str, made: Attempt, to_trace: Image | None) -> Glyph:
+    assert made.verdict
+    masters, judged = {}, {prepared.lead: (made.review, made.verdict)}
+    for number, master in enumerate(prepared.masters):
+        draft = master.follow(made.draft)
         to_font, contours = master.frame.to_canvas.inverse(), []
-        drawn = [piece.elastic.outline for piece in draft.pieces if piece.elastic]
-        for each in zip(flush(draft.pieces, max(draft.stems_px)), drawn, strict=True):
-            contours += on_grid(*each, to_font)
+        for piece in (piece for piece in draft.pieces if not piece.traced):
+            contours += on_grid(piece.outline, piece.lifted.elastic.outline, to_font)
         if to_trace is not None:
             contours += trace(to_trace, to_font, master.frame.slant)
-        masters[number] = Drawn(contours, anchoring.place(draft))
+        masters[number] = Drawn(contours, prepared.anchoring[number].place(draft))
         if number != prepared.lead:
-            verdicts += prepared.check(char, [draft.render()[0]], number)
-    by_size = sorted(made.plan, key=lambda step: -step.target.length)
+            (verdict,) = prepared.check(char, [draft.render()[0]], number)
+            judged[number] = with_spelling(prepared.review(draft, number), verdict, draft), verdict
+    by_size = sorted(made.draft.plan, key=lambda step: -step.target.length)
     sources = list(dict.fromkeys(step.source.char for step in by_size if step.source))
-    confidence, fault = _judged(verdicts)
-    confidence = min(confidence, 1 - (1 - DOUBTFUL_BELOW) * made.doubt / UNCOVERED)
-    return Glyph(char, masters, confidence, sorted({*made.shown, *sources}), fault, sources)
+    glyph = Glyph(char, masters, references=sorted({*made.shown, *sources}), sources=sources)
+    return _with_faults(prepared, glyph, judged)
 
 
-def _judged(verdicts: list[Verdict]) -> tuple[float, str]:
-    worst = max(verdicts, key=lambda verdict: verdict.excess)
-    return float(expit(-worst.excess)), worst.fault.name.lower() if worst.doubtful else ""
+def _with_faults(prepared: PreparedFont, glyph: Glyph, judged: Judged, most: float = 1) -> Glyph:
+    """A glyph is as good as its worst master."""
+    review, verdict = max(judged.values(), key=lambda each: each[0].risk)
+    confidence, faults = min(review.confidence, most), []
+    doubtful = confidence < DOUBTFUL_BELOW
+    for number, (own, _) in sorted(judged.items(), key=lambda item: -item[1][0].risk):
+        to_font = prepared.frames[number].to_canvas.inverse()
+        for rank, spot in enumerate(own.spots()):
+            if spot.risk > WORTH_SHOWING or (doubtful and own is review and not rank):
+                x, y = transform(spot.at.astype(float), to_font).round().astype(int).tolist()
+                faults.append(FaultAt(spot.trouble, x, y, number))
+    fault = verdict.fault.name.lower() if verdict.doubtful else faults[0].kind if faults else ""
+    return replace(glyph, confidence=confidence, fault=fault if doubtful else "", faults=faults)
+
+
+def judge(
+    prepared: PreparedFont, char: str, outline: Outline, master: int, earlier_release: bool = False
+) -> tuple[Review, Verdict]:
+    """Of a drawing in font units whose pieces are not known."""
+    critic = prepared.critics[master]
+    drawing = Reference.prepare(char, outline, prepared.frames[master], prepared.style.region)
+    (verdict,) = prepared.check(char, [drawing.contours.outline.render()], master)
+    review = critic.of_drawing(drawing, earlier_release)
+    return with_spelling(review, verdict, critic.as_draft(drawing)), verdict
+
+
+def score(
+    prepared: PreparedFont, char: str, outlines: Mapping[int, Outline], earlier_release: bool
+) -> Glyph:
+    """The confidence and faults of a finished glyph, given in font units by master."""
+    judged = {n: judge(prepared, char, each, n, earlier_release) for n, each in outlines.items()}
+    return _with_faults(prepared, Glyph(char), judged)
 
 
 def complete(prepared: PreparedFont, char: str, drawn: Sequence[Drawings]) -> Glyph:
     """Draw the masters that lack a glyph, each from the one nearest in weight that has it."""
     have = {n: prepared.masters[n].frame for n, each in enumerate(drawn) if char in each.outlines}
-    masters, verdicts, likeness, used = {}, [], 1.0, {char}
+    masters, judged, likeness, used = {}, {}, 1.0, {char}
     for number, master in enumerate(prepared.masters):
         if number in have:
             continue
@@ -83,7 +100,7 @@ def complete(prepared: PreparedFont, char: str, drawn: Sequence[Drawings]) -> Gl
         across = to_font.transform(have[base].to_canvas)
         anchors = {name: transform(at, across) for name, at in drawn[base].anchors[char].items()}
         masters[number] = Drawn(on_grid(outline, outline, to_font), anchors)
-        verdicts += prepared.check(char, [outline.render()], number)
+        judged[number] = judge(prepared, char, outline.moved(to_font), number)
         likeness, used = min(likeness, alike), used | twins
-    confidence, fault = _judged(verdicts)
-    return Glyph(char, masters, min(confidence, likeness), sorted(used), fault, [char])
+    glyph = Glyph(char, masters, references=sorted(used), sources=[char])
+    return _with_faults(prepared, glyph, judged, likeness)

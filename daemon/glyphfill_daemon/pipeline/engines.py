@@ -12,7 +12,6 @@ from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.parts import Part
 from glyphfill_daemon.compose.component_images import component_images
 from glyphfill_daemon.compose.draft import Draft
-from glyphfill_daemon.compose.plan import Step
 from glyphfill_daemon.geometry.raster import MODEL_PX, Array, shrink
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.outlines.repair import beside, repair_beside
@@ -23,7 +22,6 @@ from glyphfill_daemon.pipeline.prepared import PreparedFont
 @dataclass(frozen=True)
 class Sketch:
     tree: Part
-    plan: list[Step]
     draft: Draft
     shown: list[str]
     seed: int
@@ -77,7 +75,7 @@ class Composition:
     def _compose(self, sketches: Sequence[Sketch], settled: bool) -> Array:
         region, weight = self.prepared.style.region, self.prepared.style.frame.weight
         models = [content.outline(each.tree.char, region, weight).render() for each in sketches]
-        parts = [component_images(each.tree, each.plan, each.draft) for each in sketches]
+        parts = [component_images(each.tree, each.draft) for each in sketches]
         images = np.concatenate([np.array(models)[:, None], parts], 1)
         return self.prepared.models.composer.compose(images, settled)
 

@@ -11,17 +11,22 @@ from torch import Tensor
 from glyphfill.contract.charsets import Region
 from glyphfill_daemon.characters.content import REGULAR, ContentSource
 from glyphfill_daemon.characters.parts import Part
+from glyphfill_daemon.check.critic import Review
 from glyphfill_daemon.check.evidence import ABSENT
 from glyphfill_daemon.check.judge import Judge, Verdict
 from glyphfill_daemon.check.look_alikes import mistaken
+from glyphfill_daemon.check.reviewing import SAMPLE, Critic
 from glyphfill_daemon.compose.completion import Twins
+from glyphfill_daemon.compose.draft import Draft
 from glyphfill_daemon.compose.masters import Drawings, Master
 from glyphfill_daemon.compose.style import Style
-from glyphfill_daemon.geometry.raster import Array, shrink
+from glyphfill_daemon.geometry.arrays import Image, Matrix
+from glyphfill_daemon.geometry.raster import shrink
 from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.outlines.anchors import Anchoring
 from glyphfill_daemon.pipeline.model_set import Models
 from glyphfill_daemon.references.frame import Frame
+from glyphfill_daemon.references.habits import crowding
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.references.registration import register
 
@@ -30,8 +35,10 @@ _OF_WEIGHT = np.isin(list(Fault), (Fault.BROKEN, Fault.CLOGGED))
 
 
 class Studied(NamedTuple):
+    """A reference, with what the networks make of it."""
+
     reference: Reference
-    reading: Array
+    reading: Matrix  # for each element, the log odds of each fault
     tokens: Tensor
 
 
@@ -64,6 +71,8 @@ def study(
 
 
 class PreparedFont:
+    """A font's style in every master, with the models and the standards to draw in it."""
+
     def __init__(
         self,
         models: Models,
@@ -72,8 +81,9 @@ class PreparedFont:
         region: ContentSource,
         studied: list[Studied],
         judges: Sequence[Judge] = (),
+        critics: Sequence[Critic] = (),
     ) -> None:
-        """The standard of the check is kept from the `judges` of nearly the same references."""
+        """The standards are kept from the `judges` and `critics` of nearly the same references."""
         references, readings, tokens = zip(*studied, strict=True)
         self.models, self.lead = models, _lead(frames)
         self.style = Style(references, frames[self.lead], region)
@@ -89,6 +99,8 @@ class PreparedFont:
             for n in range(len(masters))
         ]
 
+        self.critics = critics or [self._critic(number) for number in range(len(masters))]
+
     def __reduce__(self) -> tuple[object, ...]:
         """Another process builds its own indexes: they rest on hashes and caches of this one."""
         drawn, studied = [each.drawings for each in self.masters], list(self.studied.values())
@@ -99,12 +111,13 @@ class PreparedFont:
             self.style.region,
             studied,
             self.judges,
+            self.critics,
         )
 
     def check(
         self,
         chars: Sequence[str],
-        images: Sequence[Array],
+        images: Sequence[Image],
         master: int | None = None,
         corrected: Collection[Part] = (),
     ) -> list[Verdict]:
@@ -114,12 +127,28 @@ class PreparedFont:
         judge, trees = self.judges[master], map(self.style.parts, chars)
         return [judge.verdict(*each, corrected) for each in zip(trees, readings, strict=True)]
 
+    def review(self, draft: Draft, master: int | None = None) -> Review:
+        """Of a draft in a master, or else the lead, without its spelling."""
+        critic = self.critics[self.lead if master is None else master]
+        return critic.of_draft(draft, crowding(draft.char, self.style.region, critic.frame.weight))
+
+    def _critic(self, number: int) -> Critic:
+        master, references = self.masters[number], list(self.style.references.values())
+        some = references[:: len(references) // SAMPLE + 1]
+        if number == self.lead:
+            return Critic(some, master.frame, self.style.habits)
+        drawn = ((each.parts.char, each.region) for each in some)
+        some = [
+            Reference.prepare(c, master.drawings.outlines[c], master.frame, r) for c, r in drawn
+        ]
+        return Critic(some, master.frame, master.habits)
+
     def _judge(self, master: int, trees: list[Part]) -> Judge:
         some = [self.style.parts(tree.char) for tree in trees[:: len(trees) // _SAMPLE + 1]]
         images = [self.masters[master].outline(tree.char).render() for tree in some]
         return Judge(some, self._read([tree.char for tree in some], images, master))
 
-    def _read(self, chars: Sequence[str], images: Sequence[Array], master: int) -> list[Array]:
+    def _read(self, chars: Sequence[str], images: Sequence[Image], master: int) -> list[Matrix]:
         region, weight = self.style.region, self.masters[master].frame.weight
         found = [register(c, region, weight, ink) for c, ink in zip(chars, images, strict=True)]
         readings = self.models.reader.read(images, found)

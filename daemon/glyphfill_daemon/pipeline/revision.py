@@ -8,14 +8,14 @@ from scipy.spatial import KDTree
 
 from glyphfill_daemon.characters.components import within
 from glyphfill_daemon.characters.parts import Part
-from glyphfill_daemon.compose.plan import Step
+from glyphfill_daemon.compose.plan import cost_of
 from glyphfill_daemon.geometry.raster import transform
 from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.outlines.glyph import DOUBTFUL_BELOW, Glyph
 from glyphfill_daemon.pipeline.attempt import DrawOptions
 from glyphfill_daemon.pipeline.prepared import PreparedFont
 
-_GAIN = 0.03  # in a plan's cost per point. Less is a swap of one good drawing for another.
+_GAIN = 0.05  # in a plan's cost. Less is a swap of one good drawing for another.
 
 
 class Change(NamedTuple):
@@ -42,13 +42,15 @@ def _touched(prepared: PreparedFont, change: Change) -> list[Part]:
     points = transform(
         np.reshape(change.coordinates, (-1, 2)), prepared.frames[change.master].to_canvas
     )
-    strokes = set(reference.strokes.labels[KDTree(reference.strokes.points).query(points)[1]])
-    return [part for part in reference.parts.walk() if strokes.intersection(part.members)]
+    contours = reference.contours
+    contour = np.searchsorted(contours.apart.ends, KDTree(contours.apart.points).query(points)[1])
+    edited = set(contours.totals.argmax(1)[contours.shapes[contour]])
+    return [part for part in reference.parts.walk() if edited.intersection(part.members)]
 
 
 def _is_component(part: Part, whole: Part) -> bool:
     """A dot that was corrected in 氵 says nothing about the dots of other components."""
-    return bool(part.name and (len(part.members) > 1 or part.counters or part in whole.children))
+    return bool(part.name and (len(part.strokes) > 1 or part in whole.children))
 
 
 def corrected(prepared: PreparedFont, changes: Iterable[Change]) -> list[Part]:
@@ -99,20 +101,28 @@ class ReferenceEdits:
             glyph.char: glyph
             for glyph in (draw(hopeful) if hopeful else [])
             if self.chars.intersection(glyph.sources)
-            and (glyph.confidence >= DOUBTFUL_BELOW or earlier[glyph.char].doubtful)
+            and (earlier[glyph.char].doubtful or self._is_sound(glyph))
         }
         return [better.get(char, Glyph(char)) for char in chars]
+
+    def _is_sound(self, glyph: Glyph) -> bool:
+        """A correction is the designer's will, so only wrong spelling keeps it from spreading."""
+        if {part.char for part in self.edited}.intersection(glyph.sources):
+            return glyph.fault.upper() not in Fault.__members__
+        return glyph.confidence >= DOUBTFUL_BELOW
 
     def _improves(self, char: str) -> bool:
         tree = self.prepared.style.parts(char)
         plan = self.options.plan(self.prepared, tree)
-        sources = {step.source for step in plan}
-        if sources & self.edited:
+        sources = [step.source for step in plan if step.source]
+        if any(self._has_edit(source) for source in sources):
             return True
-        return bool(sources & self.added) and (
-            _cost(self.options.plan(self.prepared, tree, self.added)) - _cost(plan) > _GAIN
-        )
+        new = {part.char for part in self.added}.intersection(source.char for source in sources)
+        if not new:
+            return False
+        without = self.options.plan(self.prepared, tree, without=new)
+        return cost_of(without) - cost_of(plan) > _GAIN
 
-
-def _cost(plan: list[Step]) -> float:
-    return float(np.average([s.cost for s in plan], weights=[s.target.length for s in plan]))
+    def _has_edit(self, source: Part) -> bool:
+        edited = (part for part in self.edited if part.char == source.char and not part.children)
+        return any(part.members[0] in source.members for part in edited)

@@ -27,6 +27,10 @@ class Frame:
     stems_px: tuple[float, float]  # width of upright and of level strokes
 
     @property
+    def stem_px(self) -> float:
+        return max(*self.stems_px, 4.0)
+
+    @property
     def contrast(self) -> Array:
         """Each kind of stem over their mean."""
         stems = np.maximum(self.stems_px, 1)

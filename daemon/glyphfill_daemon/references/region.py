@@ -12,6 +12,7 @@ import numpy as np
 
 from glyphfill.contract.charsets import Region, charset, is_sign
 from glyphfill_daemon.characters import content
+from glyphfill_daemon.characters.skeleton import stroke_count
 from glyphfill_daemon.geometry.arrays import Values
 from glyphfill_daemon.geometry.raster import Outline
 from glyphfill_daemon.references.frame import Frame
@@ -53,7 +54,7 @@ def _shape_costs(outlines: Mapping[str, Outline], compared: int) -> Values:
     telling = [char for char in chars if len(set(forms[char])) > 1 and all(forms[char])]
     # Forms that differ in whole strokes outweigh those that differ in a stroke's end.
     telling.sort(
-        key=lambda c: (len({content.stroke_count(c, r) for r in Region}) == 1, -len(set(forms[c])))
+        key=lambda c: (len({stroke_count(c, r) for r in Region}) == 1, -len(set(forms[c])))
     )
     del telling[compared:]
 

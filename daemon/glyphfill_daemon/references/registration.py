@@ -13,7 +13,8 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from glyphfill_daemon.characters import content
-from glyphfill_daemon.characters.content import ContentSource, Strokes
+from glyphfill_daemon.characters.content import ContentSource
+from glyphfill_daemon.characters.elements import Elements, elements
 from glyphfill_daemon.characters.parts import tree
 from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, edge_points
 
@@ -27,13 +28,13 @@ _MISS_PX = 8.0
 
 @dataclass(frozen=True, eq=False)
 class Registration:
-    plain: Strokes
-    bent: Strokes  # lying on the drawing
-    misfit: Array  # per stroke: 0 where the drawing has just that stroke, 1 where nothing fits
+    plain: Elements
+    bent: Elements  # lying on the drawing
+    misfit: Array  # per element: 0 where the drawing has just that, 1 where nothing fits
 
 
 def register(char: str, region: ContentSource, weight: int, image: Array) -> Registration:
-    strokes = content.strokes(char, region, weight, _SPACING_PX)
+    strokes = elements(char, region, weight, _SPACING_PX)
     start, normals, labels = strokes.points, strokes.normals, strokes.labels
     edge, edge_normals = edge_points(image, 3)
     if len(edge) < 3:
@@ -53,7 +54,7 @@ def register(char: str, region: ContentSource, weight: int, image: Array) -> Reg
     cuts = np.cumsum([len(contour) for contour in strokes.contours])[:-1]
     return Registration(
         strokes,
-        Strokes(np.split(moved, cuts), strokes.owners),
+        Elements(np.split(moved, cuts), strokes.owners),
         totals / np.maximum(counts, 1),
     )
 
@@ -112,7 +113,7 @@ def _match(exponent: Array, density: float) -> Array:
     return affinity * rows[:, None] * columns
 
 
-def _prior(strokes: Strokes, char: str, region: ContentSource) -> Array:
+def _prior(strokes: Elements, char: str, region: ContentSource) -> Array:
     """Covariance of the points' movements, in square pixels."""
     shared = np.zeros((len(strokes), len(strokes)), np.float32)
     for part in tree(char, region).walk()[1:]:

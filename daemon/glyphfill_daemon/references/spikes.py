@@ -13,6 +13,7 @@ from shapely import LineString, MultiLineString, crosses, linestrings
 
 from glyphfill.contract.charsets import Region, Script
 from glyphfill_daemon.characters import content
+from glyphfill_daemon.characters.elements import elements
 from glyphfill_daemon.geometry.arrays import Points
 from glyphfill_daemon.geometry.edge import Segments, bezier, unit
 from glyphfill_daemon.geometry.raster import Outline, transform
@@ -83,7 +84,7 @@ class SpikeFinder:
             return np.inf
         before, after = transform(_curves(shape)[sides], self._frame.to_canvas)
         tip, way = after[0], unit(2 * after[0] - before[4] - after[4])
-        strokes = content.strokes(char, region)
+        strokes = elements(char, region)
         alike = np.abs(strokes.normals @ (way[1], -way[0])) > _SAME_WAY
         return float(cdist([tip], strokes.points[alike]).min(initial=np.inf))
 

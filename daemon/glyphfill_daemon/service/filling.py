@@ -7,11 +7,13 @@ from functools import partial
 from itertools import chain
 
 from glyphfill.contract.charsets import Region, Script, script_of
+from glyphfill.contract.options import Effort
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.characters.regional import to_draw
-from glyphfill_daemon.compose.masters import Drawings, same_points
+from glyphfill_daemon.compose.masters import Drawings
+from glyphfill_daemon.geometry.edge import same_points
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.outlines.glyph import Glyph
 from glyphfill_daemon.outlines.metrics import Metrics
@@ -115,6 +117,7 @@ class Filling:
             corrected=corrected(prepared, _changes(job.corrections)),
             size_px=self.size_px,
             engine=self.received.engine,
+            effort=Effort(self.received.options["effort"] or self._usual_effort()),
         )
         metrics = [Metrics.of(spacings) for spacings in references.spacings]
         if script is Script.HANGUL and style_script is not script:
@@ -138,6 +141,9 @@ class Filling:
                 else:
                     yield _event(glyph, style_script is script, metrics)
             yield len(glyphs)
+
+    def _usual_effort(self) -> Effort:
+        return Effort.NORMAL if self.models.sampler.device.type == "cpu" else Effort.THOROUGH
 
     def _thai(self, chars: list[str]) -> Events:
         job, style_script = self.received.job, self._style_script(Script.THAI)

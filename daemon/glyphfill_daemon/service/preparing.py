@@ -79,7 +79,12 @@ class PreparedFontCache:
         kept = near if editing else None
         ordered = [studied[char] for char in digests]
         prepared = PreparedFont(
-            models, drawn, frames, region, ordered, kept.prepared.judges if kept else ()
+            models,
+            drawn,
+            frames,
+            region,
+            ordered,
+            *((kept.prepared.judges, kept.prepared.critics) if kept else ()),
         )
         basis = kept.basis if kept else known
         return self.styles.put(

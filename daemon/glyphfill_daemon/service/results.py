@@ -33,6 +33,10 @@ def result(glyph: Glyph, metrics: list[Metrics]) -> pb.FillEvent:
             references=map(ord, glyph.references),
             sources=map(ord, glyph.sources),
             fault=glyph.fault,
+            faults=[
+                pb.FaultAt(kind=kind, x=x + metrics[n].shift, y=y, master=n)
+                for kind, x, y, n in glyph.faults
+            ],
         )
     )
 

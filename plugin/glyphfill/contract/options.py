@@ -45,6 +45,14 @@ class Engine(_Choice):
     CCFONT = "ccfont"
 
 
+class Effort(_Choice):
+    """How long to search for a good glyph."""
+
+    QUICK = "quick"
+    NORMAL = "normal"
+    THOROUGH = "thorough"
+
+
 def _region(name: str) -> str:
     return AUTO_REGION if name.strip().lower() == AUTO_REGION else charsets.region_named(name)
 
@@ -107,6 +115,14 @@ class FillOptions(TypedDict, total=False):
         ),
     ]
     seed: Annotated[int, Option(int, "The same seed repeats a result.", default=0, check=_seed)]
+    effort: Annotated[
+        str | None,
+        Option(
+            str,
+            "quick, normal or thorough. By default normal, or thorough on a GPU.",
+            check=Effort.named,
+        ),
+    ]
     steps: Annotated[
         int | None,
         Option(int, "Denoising steps. 1, the default, is the distilled model.", check=_steps),

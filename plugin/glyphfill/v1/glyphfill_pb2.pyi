@@ -87,10 +87,11 @@ class Job(_message.Message):
     ENGINE_FIELD_NUMBER: _builtins.int
     CONTENT_FONT_FIELD_NUMBER: _builtins.int
     COLOUR_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     region: _builtins.str
     """sc, tc, hk, jp or kr. When empty, the daemon works it out from the references."""
     seed: _builtins.int
-    """Each seed gives its own variant of a glyph."""
+    """Each seed gives its own variant of a glyph. From 0 to 5, they come best first."""
     dry_run: _builtins.bool
     """Report the region and the skips, and send glyphs without drawings."""
     steps: _builtins.int
@@ -114,6 +115,8 @@ class Job(_message.Message):
     """The absolute path of a font, for Han characters that the daemon's content font lacks."""
     colour: _builtins.bool
     """Colour each glyph like the coloured references, or else like those that were learned."""
+    effort: _builtins.str
+    """quick, normal or thorough. When empty, normal on a CPU and thorough on a GPU."""
     @_builtins.property
     def code_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -147,10 +150,11 @@ class Job(_message.Message):
         engine: _builtins.str = ...,
         content_font: _builtins.str = ...,
         colour: _builtins.bool = ...,
+        effort: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "colour", b"colour", "content_font", b"content_font", "corrections", b"corrections", "dry_run", b"dry_run", "earlier", b"earlier", "editing", b"editing", "engine", b"engine", "news", b"news", "outlines", b"outlines", "region", b"region", "resolution", b"resolution", "seconds", b"seconds", "seed", b"seed", "steps", b"steps", "unlearned", b"unlearned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "colour", b"colour", "content_font", b"content_font", "corrections", b"corrections", "dry_run", b"dry_run", "earlier", b"earlier", "editing", b"editing", "effort", b"effort", "engine", b"engine", "news", b"news", "outlines", b"outlines", "region", b"region", "resolution", b"resolution", "seconds", b"seconds", "seed", b"seed", "steps", b"steps", "unlearned", b"unlearned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -572,12 +576,14 @@ class Glyph(_message.Message):
     LAYERS_FIELD_NUMBER: _builtins.int
     PICTURE_FIELD_NUMBER: _builtins.int
     PICTURE_TRANSFORM_FIELD_NUMBER: _builtins.int
+    FAULTS_FIELD_NUMBER: _builtins.int
     code_point: _builtins.int
     confidence: _builtins.float
-    """From 0 to 1."""
+    """The chance that a designer would keep it untouched, from 0 to 1."""
     doubtful: _builtins.bool
     fault: _builtins.str
-    """What the stroke check found: missing, extra, broken, joined, clogged or misdrawn. Or empty.
+    """Why it is doubtful, or empty. The stroke check finds missing, extra, broken, joined, clogged
+    or misdrawn. If it finds nothing, this is the kind of the first of `faults`.
     "script" says that the style came from another script.
     "pixels" and "hollow" name a style that cannot be followed.
     """
@@ -600,6 +606,10 @@ class Glyph(_message.Message):
 
     @_builtins.property
     def picture_transform(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    @_builtins.property
+    def faults(self) -> _containers.RepeatedCompositeFieldContainer[Global___FaultAt]:
+        """The spots that probably need mending, the worst first."""
+
     def __init__(
         self,
         *,
@@ -613,14 +623,45 @@ class Glyph(_message.Message):
         layers: _abc.Iterable[Global___Drawing] | None = ...,
         picture: _builtins.bytes = ...,
         picture_transform: _abc.Iterable[_builtins.float] | None = ...,
+        faults: _abc.Iterable[Global___FaultAt] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "confidence", b"confidence", "doubtful", b"doubtful", "drawings", b"drawings", "fault", b"fault", "layers", b"layers", "picture", b"picture", "picture_transform", b"picture_transform", "references", b"references", "sources", b"sources"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "confidence", b"confidence", "doubtful", b"doubtful", "drawings", b"drawings", "fault", b"fault", "faults", b"faults", "layers", b"layers", "picture", b"picture", "picture_transform", b"picture_transform", "references", b"references", "sources", b"sources"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Glyph: _TypeAlias = Glyph  # noqa: Y015
+
+@_typing.final
+class FaultAt(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    X_FIELD_NUMBER: _builtins.int
+    Y_FIELD_NUMBER: _builtins.int
+    MASTER_FIELD_NUMBER: _builtins.int
+    kind: _builtins.str
+    """join, collision, debris, shape, weight or spelling."""
+    x: _builtins.int
+    """In font units."""
+    y: _builtins.int
+    master: _builtins.int
+    def __init__(
+        self,
+        *,
+        kind: _builtins.str = ...,
+        x: _builtins.int = ...,
+        y: _builtins.int = ...,
+        master: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "master", b"master", "x", b"x", "y", b"y"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FaultAt: _TypeAlias = FaultAt  # noqa: Y015
 
 @_typing.final
 class Skip(_message.Message):

@@ -16,11 +16,10 @@ from fontTools.misc.transform import Transform
 from numpy.typing import NDArray
 
 from glyphfill.contract.charsets import Region, Script
-from glyphfill.contract.options import Outlines
 from glyphfill.contract.renaming import rename
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.components import components
-from glyphfill_daemon.compose.settle import settle
+from glyphfill_daemon.compose.solve import lay_out
 from glyphfill_daemon.compose.style import Style
 from glyphfill_daemon.geometry.arrays import ByteImage
 from glyphfill_daemon.geometry.flow import flow, warp
@@ -126,16 +125,14 @@ def example(
     style: Style, char: str, outline: Outline, chance: Random, seed: int = 0, large: bool = False
 ) -> Example:
     outline = outline.moved(style.frame.to_canvas)
-    # Super-resolution is for what will be traced.
-    outlines = Outlines.TRACE if large and chance.random() < 0.6 else Outlines.AUTO
-    truth, plan = outline.render(), style.planner.plan(style.parts(char), outlines, seed=seed)
-    placed, small = style.draft(plan, outlines), shrink(truth)
-    settled = settle(placed, small)
+    truth, plan = outline.render(), style.planner.plan(style.parts(char), seed=seed)
+    placed, small = style.draft(plan), shrink(truth)
+    settled = lay_out(placed, small)
     ink, doubt = map(shrink, settled.render())
     # Laid on the settled draft, the truth differs from it only where the draft is wrong.
     repaired = shrink(warp(truth, flow(small, ink)))
     planes = [style.content(char), *map(shrink, placed.render()), small, ink, doubt, repaired]
     picks = (style.selector.by_component, style.selector.by_stroke)
     shown = [pick(style.parts(char), chance) for pick in picks]
-    more = large_planes(style, plan, placed, settled, outline, chance) if large else {}
+    more = large_planes(style, placed, settled, outline, chance) if large else {}
     return Example(char, to_bytes(np.array(planes)), shown, more)

@@ -9,6 +9,7 @@ import numpy as np
 from glyphfill.contract.charsets import Region
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.parts import tree
+from glyphfill_daemon.characters.skeleton import stroke_count
 from glyphfill_daemon.check.evidence import CELLS, evidence
 from glyphfill_daemon.geometry.arrays import Field, Image
 from glyphfill_daemon.geometry.raster import Outline, blur
@@ -61,7 +62,7 @@ def fault_examples(
 @cache
 def _look_alikes(chars: str, region: Region) -> list[tuple[str, str]]:
     """Simple characters, each with the one that is most like it."""
-    simple = sorted(chars, key=lambda char: content.stroke_count(char, region))[:_LOOKED_AMONG]
+    simple = sorted(chars, key=lambda char: stroke_count(char, region))[:_LOOKED_AMONG]
     shapes = np.array([tree(char, region).shape for char in simple])
     likeness = shapes @ shapes.T
     likeness[likeness > 0.995] = 0

@@ -1,17 +1,15 @@
 """An example's planes at 256 px and beyond, for super-resolution and CCFont."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
 from glyphfill_daemon.characters import content
-from glyphfill_daemon.compose.closeup import closeup
 from glyphfill_daemon.compose.component_images import component_images
 from glyphfill_daemon.compose.draft import Draft
-from glyphfill_daemon.compose.plan import Step
 from glyphfill_daemon.compose.style import Style
 from glyphfill_daemon.geometry.arrays import ByteImage
 from glyphfill_daemon.geometry.flow import flow, resized, warp
@@ -34,21 +32,21 @@ def unopened(file: Path) -> Mapping[str, ByteImage]:
 
 
 def large_planes(
-    style: Style, plan: Sequence[Step], placed: Draft, settled: Draft, true: Outline, chance: Random
+    style: Style, placed: Draft, settled: Draft, true: Outline, chance: Random
 ) -> dict[str, ByteImage]:
-    char, truth = plan[0].target.char, true.render()
+    char, truth = placed.plan[0].target.char, true.render()
     model = content.outline(char, style.region, style.frame.weight).render()
-    ink, doubt = closeup(settled)
+    ink, doubt = settled.closeup()
     # With its edges laid on the draft's, the truth differs only in what there is to mend.
     coarse = flow(shrink(truth), shrink(ink))
     close = flow(*(shrink(image, CANVAS_PX // 2) for image in (warp(truth, coarse), ink)))
     fine = warp(true.render(ZOOM), close + resized(coarse, len(close)))
     planes = {
-        "components": np.array([model, *component_images(style.parts(char), plan, placed), truth]),
+        "components": np.array([model, *component_images(style.parts(char), placed), truth]),
         "closeup": np.array([ink, doubt, shrink(fine, CANVAS_PX)]),
     }
     if chance.random() < _WITH_FINE and len(edge := edge_points(planes["closeup"][2], 1)[0]):
-        whole, reach = np.array([*closeup(settled, ZOOM), fine]), len(fine) - FINE_TILE_PX
+        whole, reach = np.array([*settled.closeup(ZOOM), fine]), len(fine) - FINE_TILE_PX
         corners = (np.array(chance.choices(edge, k=_FINE_TILES)) - FINE_TILE_PX / ZOOM / 2) * ZOOM
         planes["fine"] = np.array(
             [

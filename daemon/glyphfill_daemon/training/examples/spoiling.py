@@ -1,7 +1,6 @@
 """Spoil one stroke of a true glyph, so that the proofreader can learn what a fault looks like."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from random import Random
 
 import cv2
@@ -44,16 +43,10 @@ class Spoiler:
         """The ink of one stroke, or of all the others, and where that stroke lies."""
         stroke = self.chance.choice([part for part in glyph.parts.walk() if not part.children])
         others = tuple(sorted({*glyph.parts.members} - {*stroke.members}))
-        if not others or glyph.flaws(stroke)[0] > _WELL_FOUND:
+        if not others or glyph.found.misfit[stroke.members[0]] > _WELL_FOUND:
             return None
-        part = replace(stroke, members=others) if rest else stroke
-        ink, cutting = glyph.cut(part) / np.float32(255), glyph.contours.cutting(part.members)
-        # Cutting contours leaves no nicks, which would give the fault away.
-        if cutting.contours:
-            clean = cutting.apply(glyph.contours.outline).render()
-            if np.abs(clean - ink).sum() < self.least_px + 0.03 * ink.sum():
-                ink = clean
-        return ink, glyph.box(stroke)[0]
+        outline = glyph.contours.of_part(others if rest else stroke.members)
+        return (outline.render(), glyph.box(stroke)[0]) if outline else None
 
     def _without_stroke(self, glyph: Reference, image: Image) -> Image | None:
         found = self._stroke(glyph, rest=True)

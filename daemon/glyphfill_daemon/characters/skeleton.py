@@ -1,0 +1,202 @@
+"""A character's strokes, and how they join, however the content font cuts its contours."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
+
+from glyphfill_daemon.characters import content
+from glyphfill_daemon.characters.centre_lines import in_proportion, limbs_of
+from glyphfill_daemon.characters.content import ContentSource
+from glyphfill_daemon.characters.writing import FOOT_PX, Writing, both_fall
+from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Points, Values
+from glyphfill_daemon.geometry.cutting import Cutting
+from glyphfill_daemon.geometry.edge import Segments, polygons, shapes_of, unit
+from glyphfill_daemon.geometry.polyline import Polyline
+from glyphfill_daemon.geometry.raster import Outline, area, perimeter
+from glyphfill_daemon.geometry.unmerge import unmerge
+
+THIN = 100  # at this weight only those strokes touch that are meant to
+LINE_POINTS = 9
+FREE = -1
+_STRAIGHT = 0.008  # a stroke that sags less, for its length, is straight
+
+
+class Join(IntEnum):
+    """How one stroke meets another."""
+
+    APART = 0
+    CROSSES = 1
+    ENDS_ON = 2
+    CARRIES = 3  # the other ends on it
+    CORNER = 4  # end to end
+
+
+class Kind(IntEnum):
+    """What a writer would call a stroke. Strokes of two kinds have different terminals."""
+
+    LEVEL = 0
+    UPRIGHT = 1
+    RISING = 2
+    SWEEP = 3  # to the left
+    DOT = 4
+    PRESS = 5  # the sweep to the right
+    BENT = 6
+    HOOKED = 7  # to the left, at the foot of a stem
+    HOOKED_UP = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """Strokes are as a writer counts them. Those that meet at corners make one element."""
+
+    lines: Points  # (strokes, LINE_POINTS, 2): centre lines, in the direction of writing
+    kinds: Indices  # a Kind each
+    lengths: Values
+    spots: Points  # (n, 4): points all along the lines, each with its direction
+    spot_strokes: Indices
+    element: Indices  # of each stroke
+    hosts: Indices  # (strokes, 2): the stroke that each end lies on, or FREE
+    joins: Matrix  # a Join for each two strokes
+    gaps: Matrix  # between each two centre lines
+    thin: Outline
+    cutting: Cutting  # takes the content glyph apart
+    owners: Indices  # the element of each contour that this gives
+
+    def strokes(self, elements: tuple[int, ...]) -> Indices:
+        inside = np.zeros(len(self.element), bool)
+        inside[list(elements)] = True
+        return np.flatnonzero(inside[self.element])
+
+    def spots_of(self, strokes: Indices) -> Points:
+        inside = np.zeros(len(self.element), bool)
+        inside[strokes] = True
+        return self.spots[inside[self.spot_strokes]]
+
+
+@lru_cache(4096)  # of 20 kB each
+def skeleton(char: str, region: ContentSource) -> Skeleton:
+    thin = content.outline(char, region, THIN)
+    rings = polygons(thin)
+    edge = sum(map(perimeter, rings))
+    stem_px = max(2.15 * sum(map(area, rings)) / edge, 3)
+    cutting = unmerge(thin, shapes_of(thin), stem_px)
+    apart = cutting.apply(thin)
+    rings, shapes, limbs = polygons(apart), shapes_of(apart), []
+    for shape in range(shapes.max() + 1):
+        own = sorted((rings[i] for i in np.flatnonzero(shapes == shape)), key=area, reverse=True)
+        limbs += limbs_of(own, shape, stem_px)
+
+    outline = Polyline.of(apart, Segments.of(apart), shapes, 3)
+    # Two components may touch by chance, but only the contours of one corner are made flush.
+    touching, flush = outline.touching(0.6), outline.flush()
+    strokes = Writing(limbs, touching, flush, stem_px).strokes()
+    lines = [np.concatenate([limb.points for limb in stroke]) for stroke in strokes]
+    draws = np.zeros((len(strokes), shapes.max() + 1), bool)
+    for number, stroke in enumerate(strokes):
+        draws[number, [limb.shape for limb in stroke]] = True
+    hosts, joins, gaps = _joins(lines, draws @ touching @ draws.T, draws @ flush @ draws.T, stem_px)
+    # Strokes are one element if they meet at a corner, or share a shape.
+    element = connected_components((joins == Join.CORNER) | (draws @ draws.T), directed=False)[1]
+    lengths = np.array([np.hypot(*np.diff(line, axis=0).T).sum() + 1 for line in lines])
+    few = np.array([in_proportion(line, LINE_POINTS) for line in lines])
+    owners = element[draws.argmax(0)][shapes]
+    spots = [np.hstack([line, unit(np.gradient(line, axis=0))])[::2] for line in lines]
+    along = np.concatenate(spots, dtype="f4"), np.repeat(range(len(spots)), list(map(len, spots)))
+    return Skeleton(
+        few,
+        np.array(list(map(_kind, lines))),
+        lengths,
+        *along,
+        element,
+        hosts,
+        joins,
+        gaps,
+        thin,
+        cutting,
+        owners,
+    )
+
+
+def stroke_count(char: str, region: ContentSource) -> int:
+    return len(skeleton(char, region).lines) if content.glyph_id(char, region) else 0
+
+
+def _kind(line: Points) -> Kind:
+    first, last = (line[0], line[-1]) if line[0, 0] < line[-1, 0] else (line[-1], line[0])
+    way, length = unit(last - first), np.hypot(*(last - first)) + 1e-6
+    aside = (line - first) @ (way[::-1] * (-1, 1)) / length  # above the chord, in its lengths
+    bow, degrees = (
+        aside[len(line) // 4 : -len(line) // 4].mean() if len(line) > 3 else 0,
+        np.degrees(np.arcsin(way[1])),
+    )
+    steps = unit(np.diff(line[::3], axis=0))
+    if len(steps) > 2 and (steps @ steps.T).min() < 0.25:
+        return _bent_kind(line)
+    if abs(degrees) < 2.5 and abs(bow) < 0.02:
+        return Kind.LEVEL
+    if abs(degrees) > 87 and abs(bow) < 0.015:
+        return Kind.UPRIGHT
+    if degrees > 0:
+        return Kind.SWEEP if bow < -_STRAIGHT else Kind.RISING
+    return Kind.PRESS if bow < -_STRAIGHT else Kind.DOT
+
+
+def _bent_kind(line: Points) -> Kind:
+    last, before = unit(line[-1] - line[-3]), unit(np.diff(line[-44::2], axis=0))
+    if last[0] < -0.8 and (before[:, 1] < -0.9).any():
+        return Kind.HOOKED
+    return Kind.HOOKED_UP if last[1] > 0.85 else Kind.BENT
+
+
+def _cross(first: Points, second: Points) -> bool:
+    """Whether each goes on to the far side of the other. A bend may only brush a stroke."""
+
+    def passes(line: Points, at: int, other: Points, there: int) -> bool:
+        way = other[min(there + 2, len(other) - 1)] - other[max(there - 2, 0)]
+        sides = (line[[max(at - 4, 0), min(at + 4, len(line) - 1)]] - other[there]) @ (
+            way[::-1] * (1, -1)
+        )
+        return bool(sides.prod() < 0)
+
+    i, j = divmod(int(cdist(first, second).argmin()), len(second))
+    return passes(first, i, second, j) and passes(second, j, first, i)
+
+
+def _joins(
+    lines: list[Points], overlap: Mask, flush: Mask, stem_px: float
+) -> tuple[Indices, Matrix, Matrix]:
+    sizes = np.array([len(line) for line in lines])
+    firsts, points = sizes.cumsum() - sizes, np.concatenate(lines)
+    to_line = np.minimum.reduceat(cdist(points, points), firsts, axis=1)
+    gaps = np.minimum.reduceat(to_line, firsts, axis=0)
+    others = overlap & ~np.eye(len(lines), dtype=bool)
+    tips = np.stack([firsts, firsts + sizes - 1], 1)
+    from_tip = np.where(others[:, None], to_line[tips], np.inf)  # (stroke, end, other stroke)
+    touching = from_tip < stem_px + 1
+
+    joins = np.zeros(gaps.shape, np.int8)
+    for a, b in np.argwhere(others & (gaps < stem_px / 2)):
+        joins[a, b] = Join.CROSSES if _cross(lines[a], lines[b]) else Join.APART
+    ends_on = touching.any(1)
+    joins[ends_on.T], joins[ends_on] = Join.CARRIES, Join.ENDS_ON
+    # Two strokes that end on a third, as the sweeps of 木 do, make no corner.
+    for stroke, end, other in np.argwhere(touching & (touching.sum(2, keepdims=True) == 1)):
+        own, line = lines[stroke][:: 1 - 2 * end], lines[other]
+        to_ends = np.hypot(*(line[[0, -1]] - own[0]).T)
+        arm, other_arm = (
+            unit(each[:8][-1] - each[0]) for each in (own, line[:: 1 - 2 * to_ends.argmin()])
+        )
+        on_foot = (
+            to_ends[1] < max(FOOT_PX, 0.16 * np.ptp(line[:, 1]))
+            and abs(arm[0]) > 0.98
+            and other_arm[1] > 0.95
+            and not touching[other, 1].any()
+        )
+        at_end = to_ends.min() < 1.1 * stem_px + 1 and flush[stroke, other]
+        if on_foot or (at_end and not both_fall(arm, other_arm)):
+            joins[stroke, other] = joins[other, stroke] = Join.CORNER
+    return np.where(touching.any(2), from_tip.argmin(2), FREE), joins, gaps

@@ -1,0 +1,126 @@
+"""Strokes that are apart stay apart, by as much white as the designer keeps."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.linalg import block_diag
+
+from glyphfill_daemon.characters.skeleton import Join
+from glyphfill_daemon.compose.demands import Assembly, Demands, System
+from glyphfill_daemon.compose.joins import Tip
+from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Point, Vector
+from glyphfill_daemon.geometry.edge import unit
+from glyphfill_daemon.geometry.polyline import Contacts
+from glyphfill_daemon.references.measures import REACH_PX
+
+APART, INSIDE_FACE = 3.0, 2.0  # weights
+OWN_GAP = 0.8  # what a gap within a piece keeps of its width
+CONTENT_GAP = 0.5  # and one between pieces, of the content glyph's
+OPEN_JOIN_PX = 3.0
+MOSTLY, NO_ROOM = 0.5, 0.75
+GRAZE, HAIR_PX = 2.2, 2.5  # in stems of edge that overlap; and a gap that is too fine to see
+PARTED = 0.7  # of the clearance
+_AROUND_PX = 26  # of a collision: what must get past what
+_LANE_PX = 3.0
+_WAYS = np.exp(2j * np.pi * np.arange(16) / 16).view(float).reshape(-1, 2)
+_AGAINST_PX = 7  # what it costs to part two strokes at right angles to the content glyph's way
+
+
+def due_gaps(system: Assembly, ends: list[Tip]) -> Matrix:
+    """For each two shapes, the white that their strokes call for, or -1 where they join."""
+    draft, draws = system.draft, system.draws
+    clearance, known = draft.habits.clearance_px, draft.skeleton
+    white = np.clip(CONTENT_GAP * (known.gaps - draft.stem_px), clearance, 0.8 * REACH_PX)
+    white[(known.joins != Join.APART) | (known.element[:, None] == known.element)] = -1
+    if draft.habits.touching > MOSTLY:
+        # At a weight where there is no room for white, this designer does without.
+        white[known.gaps < NO_ROOM * draft.stem_px] = -1
+    for tip in (tip for tip in ends if tip.open):
+        white[tip.stroke, tip.host] = white[tip.host, tip.stroke] = OPEN_JOIN_PX
+    return _between_shapes(draws, white)
+
+
+def wanted_gaps(system: Assembly, ends: list[Tip]) -> Matrix:
+    """The same, but within a piece much as the designer had it. It is nan where they may touch."""
+    draft, draws, between = system.draft, system.draws, due_gaps(system, ends)
+    clearance, known = draft.habits.clearance_px, draft.skeleton
+    drawn = block_diag(*(piece.lifted.gaps for piece in draft.pieces))
+    within = np.where(drawn > 0.2, np.minimum(OWN_GAP * drawn, np.maximum(between, clearance)), -1)
+    # Strokes that only graze each other in the reference look like a collision in a new glyph.
+    overlaps = block_diag(*(piece.lifted.overlaps for piece in draft.pieces))
+    room = _between_shapes(draws, known.gaps) - draft.stem_px
+    grazes = (drawn < HAIR_PX) & (overlaps < GRAZE * draft.stem_px) & (between > 0) & (room > 0)
+    within[grazes] = np.minimum(room + 2, PARTED * clearance)[grazes]
+    gaps = np.where(system.piece_of[:, None] == system.piece_of, within, between)
+    return np.where(gaps < 0, np.nan, gaps)
+
+
+def _between_shapes(draws: Mask, between_strokes: Matrix) -> Matrix:
+    """The least of a value over the strokes that each two shapes draw."""
+    to_stroke = np.where(draws[:, :, None], between_strokes, np.inf).min(1)
+    return np.where(draws, to_stroke[:, None], np.inf).min(2)
+
+
+def apart(system: System, gaps: Matrix) -> Iterator[Demands]:
+    edge = system.edge
+    near = edge.contacts(REACH_PX)
+    shapes = edge.shape[near.point], edge.shape[near.before]
+    wanted, pair = gaps[shapes], np.minimum(*shapes) * len(gaps) + np.maximum(*shapes)
+    collided = np.unique(pair[(near.height < 0.2) & np.isfinite(wanted)])
+    for each in collided.tolist():
+        first, second = divmod(each, len(gaps))
+        spot = edge.points[near.point[(pair == each) & (near.height < 0.2)]].mean(0)
+        yield _parted(system, first, second, spot, gaps[first, second])
+
+    close = (near.height < wanted + 3) & ~np.isin(pair, collided)
+    # A long stretch of edge counts for more than a tip, but not in proportion.
+    share = np.bincount(pair[close], minlength=gaps.size)[pair[close]] ** -0.6
+    yield system.part(near[close], wanted[close] - near.height[close], APART * share, at_least=True)
+
+
+def _parted(system: System, first: int, second: int, spot: Point, gap: float) -> Demands:
+    """Two shapes that overlap go apart by the shortest way, unless the content glyph objects."""
+    edge = system.edge
+    distance = np.hypot(*(edge.points - spot).T)
+    ours, theirs = (
+        np.flatnonzero(
+            (edge.shape == shape) & (distance < distance[edge.shape == shape].min() + _AROUND_PX)
+        )
+        for shape in (first, second)
+    )
+    offsets = (edge.points[ours, None] - edge.points[theirs]).reshape(-1, 2)
+    heights, aside = offsets @ _WAYS.T, offsets @ (_WAYS[:, ::-1] * (1, -1)).T
+    heights[np.abs(aside) > _LANE_PX] = np.inf
+    against = _AGAINST_PX * (1 - _WAYS @ _content_way(system, first, second))
+    way = int(np.argmin(against - heights.min(0).clip(None, 0)))
+
+    table = heights[:, way].reshape(len(ours), len(theirs))
+    lowest: Indices = table.argmin(1)
+    height = table.min(1)
+    low = height < min(height.min() + 4, gap)
+    feet, count = theirs[lowest[low]], int(low.sum())
+    near = Contacts(
+        ours[low], feet, feet, np.zeros(count), height[low], np.tile(_WAYS[way], (count, 1))
+    )
+    return system.part(near, gap - near.height, APART * max(count, 1) ** -0.6, at_least=True)
+
+
+def _content_way(system: System, first: int, second: int) -> Vector:
+    """From the second shape's strokes to the first's, where the content glyph has them nearest."""
+    known = system.draft.skeleton
+    ours, theirs = (
+        known.spots_of(np.flatnonzero(system.draws[each]))[:, :2] for each in (first, second)
+    )
+    offsets = (ours[:, None] - theirs).reshape(-1, 2)
+    gaps = np.hypot(*offsets.T)
+    return unit(np.exp((gaps.min() - gaps) / 4) @ unit(offsets))
+
+
+def inside_face(system: System) -> Iterator[Demands]:
+    points = system.edge.points
+    for way, limit in zip((1, -1), system.draft.habits.face, strict=True):
+        beyond = way * (limit - points)
+        point, axis = np.nonzero((beyond > -3) & (system.edge.t == 0)[:, None])
+        yield system.move(
+            point, way * np.eye(2)[axis], beyond[point, axis], INSIDE_FACE, at_least=True
+        )

@@ -1,0 +1,83 @@
+"""A part's contours, lifted out of their glyph and ready to be reshaped."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from glyphfill_daemon.characters.parts import Part
+from glyphfill_daemon.characters.skeleton import FREE
+from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Points, Values
+from glyphfill_daemon.geometry.elastic import Elastic
+from glyphfill_daemon.geometry.polyline import Contacts, Polyline
+from glyphfill_daemon.geometry.raster import Outline
+from glyphfill_daemon.references.measures import REACH_PX
+
+_ON_EDGE_PX = 0.3
+_FINER = 4  # points for each step of a centre line
+
+
+@dataclass(frozen=True, eq=False)
+class Lifted:
+    """Contours in one master, with how they lay among themselves."""
+
+    elastic: Elastic
+    edge: Polyline
+    held: Contacts  # nodes that lie in another of its shapes, or on that one's edge
+    gaps: Matrix  # between each two shapes. It is 0 where they overlap.
+    overlaps: Matrix  # for each two shapes, the length of their edges that is inside the other
+    strokes: Indices  # their numbers in the glyph that it came from
+    lines: Points  # their centre lines, as drawn
+    free: Mask  # (strokes, 2): ends that lay in no other ink
+    open: Mask  # those of them that the content glyph joins to a stroke
+    draws: Mask  # for each shape and stroke
+    line: Indices  # for each point of the edge: which of the strokes it belongs to,
+    along: Values  # and how far along its centre line, counted in that line's points
+
+    @classmethod
+    def of(
+        cls,
+        outline: Outline,
+        stems_px: tuple[float, float],
+        part: Part,
+        lines: Points,
+        free: Mask,
+    ) -> "Lifted":
+        elastic = Elastic.of(outline, stems_px)
+        edge = Polyline.plain(outline)
+        near, count = edge.contacts(REACH_PX), edge.shape.max() + 1
+        gaps = np.full((count, count), REACH_PX)
+        np.minimum.at(gaps, (edge.shape[near.point], edge.shape[near.before]), near.height.clip(0))
+        inside, overlaps = near[near.height < 0], np.zeros_like(gaps)
+        np.add.at(
+            overlaps,
+            (edge.shape[inside.point], edge.shape[inside.before]),
+            edge.lengths[inside.point],
+        )
+        held = near[(edge.t[near.point] == 0) & (near.height < _ON_EDGE_PX)]
+
+        places = np.linspace(0, lines.shape[1] - 1, _FINER * (lines.shape[1] - 1) + 1)
+        fine = np.array([np.interp(places, range(len(line)), line @ (1, 1j)) for line in lines])
+        distances = cdist(edge.points, fine.view(float).reshape(-1, 2)).reshape(-1, *fine.shape)
+        nearest = distances.min(2)
+        votes = np.zeros((count, len(lines)))
+        np.add.at(votes, (edge.shape, nearest.argmin(1)), edge.lengths)
+        draws = votes > 0.7 * np.abs(np.diff(fine)).sum(1) + 10
+        draws[range(count), votes.argmax(1)] = draws[votes.argmax(0), range(len(lines))] = True
+        line = np.where(draws[edge.shape], nearest, np.inf).argmin(1)
+        along = places[distances[range(len(line)), line].argmin(1)]
+        left_open = free & (part.skeleton.hosts[part.strokes] != FREE)
+        return cls(
+            elastic,
+            edge,
+            held,
+            np.minimum(gaps, gaps.T),
+            overlaps + overlaps.T,
+            part.strokes,
+            lines,
+            free,
+            left_open,
+            draws,
+            line,
+            along,
+        )

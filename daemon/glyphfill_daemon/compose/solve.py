@@ -1,0 +1,98 @@
+"""Solve a draft stroke by stroke: for the character's form, the model's layout, and its finish."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from glyphfill_daemon.compose import clearance, joins
+from glyphfill_daemon.compose.demands import Demands, System
+from glyphfill_daemon.compose.draft import Draft
+from glyphfill_daemon.compose.settle import settle
+from glyphfill_daemon.geometry.arrays import Image
+from glyphfill_daemon.geometry.flow import flow
+from glyphfill_daemon.geometry.raster import CANVAS_PX, shrink
+
+# The content font shows how a part differs between two characters. A large difference is the
+# character's, and is taken over. Of the first few pixels, which are its own taste, only a share is.
+TASTE_PX, TASTE_OF_COMPONENT, TASTE_OF_GROUP = 8.0, 0.35, 0.9
+_ANALOGY = 0.1  # the weight, for every fourth point
+_MOST_PX = 30
+ADAPTING = 3.0  # how much freer strokes are for that than for their finish
+LAYOUT = 0.08  # the weight of the model's image, for every third point
+ROUNDS = 4
+
+
+def adapt(draft: Draft) -> Draft:
+    """Each stroke changes as the content font changes it, and loose strokes meet their hosts."""
+    system = System(draft, ADAPTING)
+    standing, ends = [*_analogy(system), *joins.held(system)], joins.tips(system)
+    system.meet(standing)
+    for _ in range(2 * bool(ends)):
+        system.meet([*standing, *joins.buried(system, ends)])
+    return system.result()
+
+
+def lay_out(draft: Draft, layout: Image) -> Draft:
+    """Move each piece, and then each stroke, towards where the model's small image has it."""
+    system = System(settle(draft, layout))
+    system.meet([*joins.held(system), _towards(system, layout)])
+    return system.result()
+
+
+def finish(draft: Draft) -> Draft:
+    """The least change by which joins are sound, and strokes that are apart keep their white."""
+    system = System(draft)
+    ends = joins.tips(system)
+    gaps = clearance.wanted_gaps(system, ends)
+    held = list(joins.held(system, gaps))
+    for _ in range(ROUNDS):
+        before = system.edge.points
+        system.meet(
+            [
+                *held,
+                *joins.buried(system, ends),
+                *clearance.apart(system, gaps),
+                *clearance.inside_face(system),
+            ]
+        )
+        if np.abs(system.edge.points - before).max() < 0.4:
+            break
+    return system.result()
+
+
+def _towards(system: System, layout: Image) -> Demands:
+    """Each edge goes towards the nearest like edge of the model's image."""
+    points = np.arange(0, len(system.edge.points), 3)
+    ink = shrink(system.draft.render()[0])
+    field = flow(layout * np.float32(ink.sum() / max(layout.sum(), 1)), ink) * (
+        CANVAS_PX / len(layout)
+    )
+    x, y = (
+        (system.edge.points[points] * (len(layout) / CANVAS_PX))
+        .astype(int)
+        .clip(0, len(layout) - 1)
+        .T
+    )
+    normals = system.edge.normals[points]
+    return system.move(points, normals, (field[y, x] * normals).sum(1), LAYOUT)
+
+
+def _analogy(system: System) -> Iterator[Demands]:
+    for piece, first in zip(system.draft.pieces, system.firsts, strict=False):
+        source, target, lifted = piece.step.source, piece.step.target, piece.lifted
+        if source is None or len(source.strokes) != len(target.strokes):
+            continue
+        stroke, line, reverse = piece.pairs.T
+        wanted = target.skeleton.lines[stroke]
+        wanted[reverse == 1] = wanted[reverse == 1, ::-1]
+        change = np.zeros_like(lifted.lines)
+        change[line] = wanted - source.laid_over(
+            target, source.skeleton.lines[lifted.strokes[line]]
+        )
+        taste = TASTE_OF_COMPONENT if piece.step.is_component else TASTE_OF_GROUP
+        change = (change - (1 - taste) * change.clip(-TASTE_PX, TASTE_PX)).clip(-_MOST_PX, _MOST_PX)
+        points = np.arange(0, len(lifted.line), 4)
+        moves = change[lifted.line[points], np.rint(lifted.along[points]).astype(int)]
+        for axis in (0, 1):
+            way = np.tile(np.eye(2)[axis], (len(points), 1))
+            yield system.move(points + first, way, moves[:, axis], _ANALOGY)

@@ -1,0 +1,95 @@
+"""What shows at a designer's working size where contours overlap: nicks, seams and pinholes."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import shapely
+from scipy.ndimage import maximum_filter1d
+from scipy.spatial import KDTree
+
+from glyphfill_daemon.geometry.arrays import Points, Values
+from glyphfill_daemon.geometry.edge import turn, unit
+from glyphfill_daemon.geometry.polyline import Polyline
+from glyphfill_daemon.geometry.raster import area, resample
+
+STEP_PX = 0.35
+SPECK_PX = 9  # in area
+NICK_PX, NICK_TURN = 2.6, 0.5  # an edge turns so far one way and back, within this length
+SEAM_PX, SEAM_LENGTH_PX = 1.2, 6
+_ARM = 3  # steps to each side, over which a turn is measured
+_ONE_SPOT_PX = 6
+_WHITE_STEP_PX, _WIDEST_PX = 3.0, 20
+
+
+def merged(edge: Polyline) -> list[Points]:
+    """The edges of the ink, as polygons. Outer ones run counter-clockwise."""
+    lasts = np.flatnonzero(edge.following <= np.arange(len(edge.points)))
+    outer: dict[int, list[shapely.Geometry]] = defaultdict(list)
+    counters: dict[int, list[shapely.Geometry]] = defaultdict(list)
+    for ring, shape in zip(np.split(edge.points, lasts[:-1] + 1), edge.shape[lasts], strict=True):
+        if len(ring) > 2:
+            filled = shapely.make_valid(
+                shapely.polygons(ring), method="structure", keep_collapsed=False
+            )
+            (outer if area(ring) > 0 else counters)[shape].append(filled)
+    shapes = [shapely.union_all(outer[n]).difference(shapely.union_all(counters[n])) for n in outer]
+    ink = shapely.orient_polygons(shapely.get_parts(shapely.union_all(shapes)))
+    return [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(ink)]
+
+
+def blemishes(edges: Sequence[Points]) -> Points:
+    """Where they are."""
+    found: list[Points] = []
+    for spot in _spots(edges):
+        if all(np.hypot(*(spot - other)) > _ONE_SPOT_PX for other in found):
+            found.append(spot)
+    return np.reshape(found, (-1, 2))
+
+
+def whites(edges: Sequence[Points]) -> tuple[Points, Values]:
+    """Spots all along the edges that face another edge, and the width of the white there."""
+    rings = [resample(edge, _WHITE_STEP_PX) for edge in edges if abs(area(edge)) > SPECK_PX]
+    if not rings:
+        return np.zeros((0, 2)), np.zeros(0)
+    points = np.concatenate(rings)
+    normals = np.concatenate([unit(np.roll(ring, -1, 0) - np.roll(ring, 1, 0)) for ring in rings])[
+        :, ::-1
+    ] * (1, -1)
+    first, second = KDTree(points).query_pairs(_WIDEST_PX, output_type="ndarray").T
+    offsets = points[second] - points[first]
+    ahead, behind = (offsets * normals[first]).sum(1), -(offsets * normals[second]).sum(1)
+    facing = (np.minimum(ahead, behind) > 0.2) & ((normals[first] * normals[second]).sum(1) < -0.9)
+    facing &= np.square(offsets).sum(1) - ahead**2 < _WHITE_STEP_PX**2
+    widths = np.full(len(points), np.inf)
+    for each in (first, second):
+        np.minimum.at(widths, each[facing], ahead[facing])
+    return points[np.isfinite(widths)], widths[np.isfinite(widths)]
+
+
+def _spots(edges: Sequence[Points]) -> Iterator[Points]:
+    points, normals = [], []
+    for edge in edges:
+        if (size := abs(area(edge))) < SPECK_PX:
+            yield from [edge.mean(0)] * (size > 0.02)
+            continue
+        ring = resample(edge, STEP_PX)
+        behind, ahead = ring - np.roll(ring, _ARM, 0), np.roll(ring, -_ARM, 0) - ring
+        turns, window = turn(behind, ahead), round(NICK_PX / STEP_PX)
+        left, right = (maximum_filter1d(each, window, mode="wrap") for each in (turns, -turns))
+        nicked = np.minimum(left, right) > NICK_TURN
+        yield from ring[nicked & ~np.roll(nicked, 1)]
+        points.append(ring[::_ARM])
+        normals.append(unit(ahead + behind)[::_ARM, ::-1] * (1, -1))
+    if points:
+        yield from _seams(np.concatenate(points), np.concatenate(normals))
+
+
+def _seams(points: Points, normals: Points) -> Points:
+    """Where two edges face each other across a hair of white, for some way."""
+    first, second = KDTree(points).query_pairs(1.2 * SEAM_PX, output_type="ndarray").T
+    facing = (normals[first] * normals[second]).sum(1) < -0.8
+    facing &= ((points[second] - points[first]) * normals[first]).sum(1) > 0
+    narrow = points[np.unique(first[facing])]
+    around = KDTree(narrow).query_ball_point(narrow, SEAM_LENGTH_PX / 2, return_length=True)
+    return narrow[around >= SEAM_LENGTH_PX / (_ARM * STEP_PX) - 1]

@@ -1,0 +1,205 @@
+"""An outline as short straight pieces, and what lies near what."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numba import njit
+
+from glyphfill_daemon.geometry.arrays import Indices, Mask, Point, Points, Values, Vector, Vectors
+from glyphfill_daemon.geometry.edge import Segments, bezier, shapes_of, unit
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline
+
+_FLUSH_PX = 0.2
+_LINE_SPACING = 1.5  # lines need fewer points than curves
+
+
+@dataclass(frozen=True, eq=False)
+class Contacts:
+    """Points that are near another shape, each with its foot: the nearest spot on that shape."""
+
+    point: Indices
+    before: Indices  # the foot lies between these two points
+    after: Indices
+    along: Values  # how far between them, from 0 to 1
+    height: Values  # from the foot. It is negative inside the other shape.
+    normal: Vectors  # the way in which the height grows
+
+    def __getitem__(self, which: Mask | Indices) -> "Contacts":
+        return Contacts(*(each[which] for each in vars(self).values()))
+
+    def __len__(self) -> int:
+        return len(self.point)
+
+    def relative(self, values: Points) -> Vectors:
+        """Given a row for each point of the polyline: each point's row, less its foot's."""
+        along = self.along[:, None]
+        return values[self.point] - (1 - along) * values[self.before] - along * values[self.after]
+
+
+@dataclass(frozen=True, eq=False)
+class Polyline:
+    """Points along every contour, the nodes among them."""
+
+    points: Points
+    following: Indices
+    segment: Indices
+    t: Values  # on its segment. A node has 0.
+    shape: Indices  # a counter belongs to the shape round it
+
+    @classmethod
+    def of(cls, outline: Outline, segments: Segments, shapes: Indices, step: float) -> "Polyline":
+        """Given the shape of each contour."""
+        controls = segments.controls(outline)
+        lengths = np.linalg.norm(np.diff(controls, axis=1), axis=2).sum(1)
+        steps = np.where(segments.straight, _LINE_SPACING * step, step)
+        counts = np.ceil(lengths / steps).clip(1, CANVAS_PX).astype(int)
+        firsts, segment = counts.cumsum() - counts, np.repeat(np.arange(len(counts)), counts)
+        t = (np.arange(len(segment)) - firsts[segment]) / counts[segment]
+        following = np.arange(len(segment)) + 1
+        following[firsts + counts - 1] = firsts[segments.following]
+        return cls(t, following, segment, t, shapes[segments.contour[segment]]).on(controls)
+
+    @classmethod
+    def plain(cls, outline: Outline, step: float = 3) -> "Polyline":
+        return cls.of(outline, Segments.of(outline), shapes_of(outline), step)
+
+    @classmethod
+    def joined(cls, lines: list["Polyline"]) -> "Polyline":
+        """One after another, with points, segments and shapes numbered through."""
+
+        def numbered(name: str) -> Indices:
+            values = [getattr(each, name) for each in lines]
+            starts = np.cumsum([0, *(each.max() + 1 for each in values)])
+            return np.concatenate([each + n for each, n in zip(values, starts, strict=False)])
+
+        points, t = (np.concatenate([getattr(e, name) for e in lines]) for name in ("points", "t"))
+        return cls(points, numbered("following"), numbered("segment"), t, numbered("shape"))
+
+    def on(self, controls: Points) -> "Polyline":
+        """The same spots on other segments, given as four control points each."""
+        return replace(self, points=(bezier(self.t)[:, None] @ controls[self.segment])[:, 0])
+
+    @cached_property
+    def steps(self) -> Vectors:
+        return self.points[self.following] - self.points
+
+    @cached_property
+    def lengths(self) -> Values:
+        return np.hypot(*self.steps.T)
+
+    @cached_property
+    def normals(self) -> Vectors:
+        """Outward, for the step that starts at each point."""
+        return unit(self.steps)[:, ::-1] * (1, -1)
+
+    def contacts(self, reach_px: float) -> Contacts:
+        """For each point, each other shape that it is inside or within reach of."""
+        order = self.shape.argsort(kind="stable")
+        starts = np.searchsorted(self.shape[order], np.arange(self.shape.max() + 2))
+        rows = _contacts(self.points, self.following, order, starts, reach_px)
+        point, before = rows[:, :2].astype(int).T
+        return Contacts(point, before, self.following[before], rows[:, 2], rows[:, 3], rows[:, 4:])
+
+    def touching(self, within_px: float) -> Mask:
+        """For each two shapes. A shape touches itself."""
+        near, found = self.contacts(within_px), np.eye(self.shape.max() + 1, dtype=bool)
+        found[self.shape[near.point], self.shape[near.before]] = True
+        return found | found.T
+
+    def flush(self) -> Mask:
+        """For each two shapes, whether a node of one lies on the edge of the other."""
+        near, found = self.contacts(_FLUSH_PX), np.eye(self.shape.max() + 1, dtype=bool)
+        near = near[(near.height > -_FLUSH_PX) & (self.t[near.point] == 0)]
+        found[self.shape[near.point], self.shape[near.before]] = True
+        return found | found.T
+
+    def inside(self, spots: Points) -> Mask:
+        return windings(spots, self.points, self.following) != 0
+
+    def depths(self, starts: Points, ways: Vectors, shapes: Indices) -> Values:
+        """How far each ray goes inside its shape before it comes out."""
+        return _depths(starts, ways, shapes, self.points, self.following, self.shape)
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _crossing(x: float, y: float, a: Point, b: Point) -> int:
+    """What the step from `a` to `b` adds to the winding number round a spot."""
+    if (a[1] <= y) == (b[1] <= y):
+        return 0
+    side = (b[0] - a[0]) * (y - a[1]) - (x - a[0]) * (b[1] - a[1])
+    return int(side > 0) if a[1] <= y else -int(side < 0)
+
+
+@njit(cache=True, nogil=True)
+def windings(spots: Points, points: Points, following: Indices) -> Indices:
+    found = np.zeros(len(spots), np.int64)
+    for i in range(len(spots)):
+        for j in range(len(points)):
+            found[i] += _crossing(spots[i, 0], spots[i, 1], points[j], points[following[j]])
+    return found
+
+
+@njit(cache=True, nogil=True)
+def _contacts(
+    points: Points, following: Indices, order: Indices, starts: Indices, reach: float
+) -> Points:
+    """Rows of point, step, along, height and normal."""
+    rows = []
+    for other in range(len(starts) - 1):
+        theirs = order[starts[other] : starts[other + 1]]
+        if not len(theirs):
+            continue
+        xs, ys = points[theirs, 0], points[theirs, 1]
+        left, right = xs.min() - reach, xs.max() + reach
+        bottom, top = ys.min() - reach, ys.max() + reach
+        for place in range(len(order)):
+            i = order[place]
+            x, y = points[i, 0], points[i, 1]
+            own = starts[other] <= place < starts[other + 1]
+            if own or not (left < x < right and bottom < y < top):
+                continue
+            least, winding, nearest, along, off_x, off_y = 1e18, 0, 0, 0.0, 0.0, 0.0
+            for j in theirs:
+                a, b = points[j], points[following[j]]
+                winding += _crossing(x, y, a, b)
+                step_x, step_y, to_x, to_y = b[0] - a[0], b[1] - a[1], x - a[0], y - a[1]
+                share = (to_x * step_x + to_y * step_y) / (step_x**2 + step_y**2 + 1e-9)
+                share = min(max(share, 0.0), 1.0)
+                to_x, to_y = to_x - share * step_x, to_y - share * step_y
+                if to_x**2 + to_y**2 < least:
+                    least, nearest, along, off_x, off_y = to_x**2 + to_y**2, j, share, to_x, to_y
+            height = np.sqrt(least) * (-1 if winding else 1)
+            if height > reach:
+                continue
+            scale = height
+            if abs(height) < 0.02:  # on the edge itself, only the edge has a direction
+                a, b = points[nearest], points[following[nearest]]
+                off_x, off_y = b[1] - a[1], a[0] - b[0]
+                scale = np.hypot(off_x, off_y) + 1e-9
+            rows.append((float(i), float(nearest), along, height, off_x / scale, off_y / scale))
+    return np.array(rows) if rows else np.zeros((0, 6))
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _cross(a: Vector, x: float, y: float) -> float:
+    return a[0] * y - a[1] * x
+
+
+@njit(cache=True, nogil=True)
+def _depths(
+    starts: Points, ways: Vectors, own: Indices, points: Points, following: Indices, shape: Indices
+) -> Values:
+    found = np.full(len(starts), np.inf)
+    for i in range(len(starts)):
+        for j in range(len(points)):
+            a, b = points[j], points[following[j]]
+            step_x, step_y = b[0] - a[0], b[1] - a[1]
+            leaving = _cross(ways[i], step_x, step_y)
+            if shape[j] == own[i] and leaving > 1e-9:
+                to_x, to_y = a[0] - starts[i, 0], a[1] - starts[i, 1]
+                along = -_cross(ways[i], to_x, to_y) / leaving
+                depth = (to_x * step_y - to_y * step_x) / leaving
+                if 0 <= along <= 1 and depth > 0.05:
+                    found[i] = min(found[i], depth)
+    return np.where(np.isfinite(found), found, 0.0)

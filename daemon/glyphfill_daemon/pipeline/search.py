@@ -1,0 +1,128 @@
+"""Search for a good glyph. Each new attempt changes the piece that the critic blames most."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphfill.contract.options import Effort
+from glyphfill_daemon.characters.parts import Part
+from glyphfill_daemon.compose.plan import Step, cost_of
+from glyphfill_daemon.geometry.raster import blur
+from glyphfill_daemon.pipeline.attempt import VARIANTS, Attempt, DrawOptions, attempt, read
+from glyphfill_daemon.pipeline.prepared import PreparedFont
+
+
+class Budget(NamedTuple):
+    """When a search ends."""
+
+    attempts: int
+    good_enough: float  # a confidence
+
+
+BUDGETS = {
+    Effort.QUICK: Budget(2, 0.5),
+    Effort.NORMAL: Budget(5, 0.82),
+    Effort.THOROUGH: Budget(14, 0.95),
+}
+_FOR_VARIANTS = 8  # further attempts, when one that is not the best is wanted
+_HOPELESS = 0.25  # a plan that costs this much more than the blame that it removes
+_DIFFERENT = 0.06  # of the ink: a variant that differs less from a better one is not one
+
+
+class _Search:
+    """The attempts at one character."""
+
+    def __init__(self, prepared: PreparedFont, char: str, options: DrawOptions) -> None:
+        self.prepared, self.options, self.tree = prepared, options, prepared.style.parts(char)
+        self.tried: list[Attempt] = []
+        self.avoided: list[list[Part]] = []  # by each attempt
+        self.planned: set[frozenset[tuple[Part, Part | None]]] = set()
+
+    @property
+    def best(self) -> int:
+        return int(np.argmin([each.review.risk for each in self.tried]))
+
+    def next_plan(self, any_cost: bool) -> list[Step] | None:
+        for avoid, most in self._changes():
+            plan = self.options.plan(self.prepared, self.tree, avoid)
+            key = frozenset((step.target, step.source) for step in plan)
+            if key not in self.planned and (any_cost or cost_of(plan) < most):
+                self.planned.add(key)
+                self.avoided.append(avoid)
+                return plan
+        return None
+
+    def _changes(self) -> Iterator[tuple[list[Part], float]]:
+        """What to avoid, and the most that a plan without it is worth."""
+        if not self.tried:
+            yield [], np.inf
+            return
+        best, before = self.tried[self.best], self.avoided[self.best]
+        plan = best.draft.plan
+        blame = best.review.blame(len(plan))
+        # Each failure to better a piece turns attention to the others.
+        others = [
+            [
+                each.draft.plan
+                for each in self.tried
+                if all(s.source != step.source for s in each.draft.plan)
+            ]
+            for step in plan
+        ]
+        for number in np.argsort(-blame / (1 + np.array(list(map(len, others))))):
+            step = plan[number]
+            if step.source and step.source not in self.options.corrected:
+                own = {*step.target.members}
+                rivals = {
+                    s.source
+                    for each in self.tried
+                    for s in each.draft.plan
+                    if s.source and own & {*s.target.members}
+                }
+                yield [*before, *rivals], cost_of(plan) + blame[number] + _HOPELESS
+
+    def variant(self, rank: int, first: Attempt) -> Attempt:
+        """Of those that differ visibly, best first. Past the last, they come round again."""
+        distinct = [first]
+        for each in sorted(self.tried, key=lambda each: each.review.risk):
+            if len(distinct) <= rank and all(_differs(each, other) for other in distinct):
+                distinct.append(each)
+        return distinct[rank % len(distinct)]
+
+
+def _differs(first: Attempt, second: Attempt) -> bool:
+    return bool(np.abs(blur(first.image - second.image, 1)).sum() > _DIFFERENT * first.image.sum())
+
+
+def search(prepared: PreparedFont, chars: Sequence[str], options: DrawOptions) -> list[Attempt]:
+    searches, budget = [_Search(prepared, char, options) for char in chars], BUDGETS[options.effort]
+    _rounds(prepared, searches, options, budget)
+    found = [each.tried[each.best] for each in searches]
+    if rank := options.seed % VARIANTS:
+        _rounds(prepared, searches, options, Budget(_FOR_VARIANTS, 1))
+        found = [each.variant(rank, first) for each, first in zip(searches, found, strict=True)]
+    return found
+
+
+def _rounds(
+    prepared: PreparedFont, left: list[_Search], options: DrawOptions, budget: Budget
+) -> None:
+    for_variants = budget.good_enough == 1
+    for _ in range(budget.attempts):
+        plans = {each: plan for each in left if (plan := each.next_plan(for_variants))}
+        if not plans:
+            return
+        made = dict(zip(plans, attempt(prepared, list(plans.values()), options), strict=True))
+        # The stroke check can only add to the risk, so one that is worse already needs none.
+        hopeful = [
+            each
+            for each, new in made.items()
+            if for_variants or not each.tried or new.review.risk < each.tried[each.best].review.risk
+        ]
+        made |= zip(hopeful, read(prepared, [made[each] for each in hopeful], options), strict=True)
+        for each, new in made.items():
+            each.tried.append(new)
+        left = [
+            each for each in made if each.tried[each.best].review.confidence < budget.good_enough
+        ]

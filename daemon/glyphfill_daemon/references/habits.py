@@ -1,0 +1,72 @@
+"""What a master's references have in common: their white, their weight and their size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from glyphfill_daemon.characters.content import ContentSource
+from glyphfill_daemon.characters.elements import widths
+from glyphfill_daemon.characters.skeleton import skeleton
+from glyphfill_daemon.geometry.arrays import Box, Matrix, Vector
+from glyphfill_daemon.geometry.raster import CANVAS_PX
+from glyphfill_daemon.references.measures import Measures
+
+CLEARANCE_QUANTILE = 0.5
+CLEARANCE_PX = (3.5, 6.0)  # the least, so that it shows, and the most
+_USUAL = np.array([0, 0.7, 0, 0])  # with few references, stems vary much as the content font's do
+_USUAL_WORTH = 0.5
+_FACE_KNOWN = 30  # references: fewer say little of how far a glyph may reach
+
+
+@lru_cache(4096)
+def crowding(char: str, region: ContentSource, weight: int) -> Matrix:
+    """For each element: 1, and the logs of the content font's stem, its length and all lengths."""
+    known = skeleton(char, region)
+    lengths = np.bincount(known.element, known.lengths)
+    columns = np.broadcast_arrays(np.e, widths(char, region, weight), lengths, lengths.sum())
+    return np.log(np.stack(columns, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Habits:
+    """Of one master."""
+
+    clearance_px: float  # the white that the designer keeps between components
+    touching: float  # the share of characters whose halves touch, though they need not
+    face: Box  # which nearly every reference stays inside
+    stem_rule: Matrix  # (2, 4): from `crowding` to the log width of upright and of level stems
+
+    @classmethod
+    def of(cls, measures: Sequence[Measures], crowdings: Sequence[Matrix]) -> "Habits":
+        gaps = [each.gap for each in measures if each.gap > 0] or [CLEARANCE_PX[0]]
+        clearance = float(np.clip(np.quantile(gaps, CLEARANCE_QUANTILE), *CLEARANCE_PX))
+
+        bounds = np.array([each.bounds for each in measures])
+        face = np.array([np.quantile(bounds[:, 0], 0.03, 0), np.quantile(bounds[:, 1], 0.97, 0)])
+        if len(measures) < _FACE_KNOWN:
+            face = np.array([np.minimum(face[0], 18), np.maximum(face[1], CANVAS_PX - 18)])
+
+        given, stems = np.concatenate(crowdings), np.concatenate([each.stems for each in measures])
+        rule = np.array(
+            [_fit(given[np.isfinite(each)], each[np.isfinite(each)]) for each in stems.T]
+        )
+        touching = np.mean([each.gap <= 0 for each in measures if np.isfinite(each.gap)] or 0)
+        return cls(clearance, float(touching), face, rule)
+
+    def stems(self, crowded: Matrix) -> Matrix:
+        """(elements, 2): the logs of how wide this designer would draw their stems."""
+        return crowded @ self.stem_rule.T
+
+
+def _fit(given: Matrix, stems: Matrix) -> Vector:
+    """Ridge regression, in which the first term is a constant."""
+    if not len(stems):
+        return _USUAL
+    mean, logs = given.mean(0), np.log(stems)
+    centred = given - mean
+    normal = centred.T @ centred + _USUAL_WORTH * np.eye(len(_USUAL))
+    rule = _USUAL + np.linalg.solve(normal, centred.T @ (logs - centred @ _USUAL))
+    rule[0] = logs.mean() - mean @ rule
+    return rule

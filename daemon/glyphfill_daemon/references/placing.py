@@ -1,0 +1,48 @@
+"""Where a designer draws a part, given where the content font has it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from glyphfill_daemon.characters.parts import MIN_SIDE_PX, Part
+from glyphfill_daemon.geometry.arrays import Point, Values, Vector
+from glyphfill_daemon.references.reference import Reference
+
+ROLE_PX = 22.0  # parts whose sides are this far apart have nearly the same role
+FAR_ROLE_PX = 70.0
+# How much of what is particular to one drawing carries over: in the same role, and in any.
+CARRIED, CARRIED_FAR = 0.9, 0.4
+_FEW = 1.0  # parts' worth of belief that the designer does as the content font does
+
+
+def _sides(centre: Point, size: Vector) -> Values:
+    """Left, bottom, right and top."""
+    return np.concatenate([centre - size / 2, centre + size / 2])
+
+
+class Placing:
+    """How the sides of the references' parts lie from the content font's."""
+
+    def __init__(self, references: Sequence[Reference]) -> None:
+        self.references = {each.parts.char: each for each in references}
+        parts = [part for each in references for part in each.parts.walk()]
+        self.sides = np.array([_sides(part.centre, part.size) for part in parts], np.float32)
+        self.offsets = np.array(list(map(self._offsets, parts)), np.float32)
+
+    def box(self, target: Part, voters: Sequence[tuple[Part, float]]) -> tuple[Point, Vector]:
+        """The centre and size that are usual in its role, and what its likes add to that."""
+        plain = _sides(target.centre, target.size)
+        sides = plain + self._usual(plain)
+        for voter, vote in voters:
+            theirs = _sides(voter.centre, voter.size)
+            same_role = np.exp(-np.square(theirs - plain).sum() / (2 * FAR_ROLE_PX**2))
+            carried = CARRIED_FAR + (CARRIED - CARRIED_FAR) * same_role
+            sides += vote * carried * (self._offsets(voter) - self._usual(theirs))
+        return (sides[:2] + sides[2:]) / 2, np.maximum(sides[2:] - sides[:2], MIN_SIDE_PX)
+
+    def _offsets(self, part: Part) -> Values:
+        return _sides(*self.references[part.char].box(part)) - _sides(part.centre, part.size)
+
+    def _usual(self, sides: Values) -> Values:
+        alike = np.exp((np.square(self.sides - sides).sum(1) / (-2 * ROLE_PX**2)).clip(-30))
+        return alike @ self.offsets / (alike.sum() + _FEW)

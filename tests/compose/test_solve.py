@@ -1,0 +1,96 @@
+"""Drafts are solved stroke by stroke: joins close, and strokes that are apart stay apart."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from demo.cutting import cut
+from glyphfill.contract.charsets import Region
+from glyphfill_daemon.compose.demands import Assembly
+from glyphfill_daemon.compose.solve import finish
+from glyphfill_daemon.compose.style import Style
+from glyphfill_daemon.geometry.blemishes import blemishes, merged
+from glyphfill_daemon.geometry.edge import Edge
+from glyphfill_daemon.geometry.raster import area
+from glyphfill_daemon.references.frame import Frame
+from glyphfill_daemon.references.measures import stems_of
+from glyphfill_daemon.references.reference import Reference
+from tests.conftest import HAN
+from tests.helpers.prepared import outlines
+
+
+@pytest.fixture(scope="module")
+def style(serif):
+    drawn = outlines(cut(serif, HAN + "甥惺虎奸迁显"))
+    frame = Frame.measure(drawn, Region.SC)
+    return Style(
+        [Reference.prepare(*each, frame, Region.SC) for each in drawn.items()], frame, Region.SC
+    )
+
+
+def draft(style, char):
+    return style.draft(style.planner.plan(style.parts(char)))
+
+
+def sources(style, char):
+    return {step.source.char for step in style.planner.plan(style.parts(char))}
+
+
+def pushed(made, number, by):
+    pieces = list(made.pieces)
+    pieces[number] = replace(pieces[number], centre=pieces[number].centre + by)
+    return replace(made, pieces=pieces)
+
+
+def least_gap(made):
+    whole = Assembly(made)
+    near = whole.edge.contacts(12)
+    pieces = whole.piece_of[whole.edge.shape]
+    return near.height[pieces[near.point] != pieces[near.before]].min(initial=12)
+
+
+@settings(max_examples=15)
+@given(st.sampled_from("清桐洞叮"), st.floats(0, 14), st.floats(-5, 5))
+def test_colliding_components_are_parted_and_keep_their_stems(style, char, x, y):
+    made = draft(style, char)
+    left = int(np.argmin([piece.centre[0] for piece in made.pieces]))
+    solved = finish(pushed(made, left, (x, y)))
+    assert least_gap(solved) > 0.6 * style.habits.clearance_px
+    for before, after in zip(made.pieces, solved.pieces, strict=True):
+        stems = [stems_of(p.edge, 0 * p.edge.shape, 1, made.stem_px) for p in (before, after)]
+        assert stems[1] == pytest.approx(stems[0], rel=0.12, nan_ok=True)
+        assert np.array_equal(*(np.sign(Edge.of(p.outline, 3).areas()) for p in (before, after)))
+
+
+@pytest.mark.parametrize("by", [-9, 0, 7])
+def test_a_stem_ends_inside_the_bar_of_another_reference(style, by):
+    plan = style.planner.plan(style.parts("王"), without="红江国")
+    made = style.draft(plan)
+    assert len(made.pieces) > 1
+    top = int(np.argmax([piece.centre[1] for piece in made.pieces]))
+    ink = merged(Assembly(finish(pushed(made, top, (0, by)))).edge)
+    assert [area(edge) > 0 for edge in ink] == [True]
+    assert not len(blemishes(ink))
+
+
+def test_a_glyph_stays_inside_the_face(style):
+    solved = finish(pushed(draft(style, "月"), 0, (0, 20)))
+    assert Assembly(solved).edge.points[:, 1].max() < style.habits.face[1, 1] + 2
+
+
+def test_strokes_with_no_name_in_common_are_taken_as_a_group(style):
+    plan = style.planner.plan(style.parts("虐"))
+    assert (
+        max(len(step.target.strokes) for step in plan if step.source and step.source.char == "虎")
+        >= 5
+    )
+
+
+def test_a_component_is_taken_in_its_own_form(style):
+    """The 生 of 甥 ends in a rising stroke, and 千 is not 干."""
+    assert "甥" not in sources(style, "姓") or len(sources(style, "姓")) > 2
+    assert "迁" in sources(style, "仟")
+    assert "迁" not in sources(style, "汗")
