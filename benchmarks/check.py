@@ -13,7 +13,7 @@ from benchmarks.common import FOUR, SOURCES, listed, show
 from benchmarks.prepared import Prepared
 from benchmarks.yardstick import mean
 from glyphfill.state import drawing
-from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.geometry.arrays import Image, Mask
 from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.pipeline.prepared import PreparedFont
 from glyphfill_daemon.references.reference import Reference
@@ -34,7 +34,7 @@ def true_glyphs(face: yardstick.Face, prepared: PreparedFont, chars: str) -> lis
     return found
 
 
-def contours(glyph: Reference, kept: Array, shift=(0, 0)) -> Array:
+def contours(glyph: Reference, kept: Mask, shift=(0, 0)) -> Image:
     outline = glyph.contours.outline
     outline = Cutting.of(outline, kept[glyph.contours.shape]).apply(outline)
     return outline.moved(Offset(*shift)).render()

@@ -5,10 +5,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.characters.elements import Elements
+from glyphfill_daemon.geometry.arrays import ByteImage, Field, Image, Mask, Points, Values
 from glyphfill_daemon.geometry.raster import (
     CANVAS_PX,
     MODEL_PX,
-    Array,
     Outline,
     blur,
     edge_points,
@@ -21,7 +21,7 @@ CELLS = 16  # along each side of the proofreader's map
 ABSENT = -30.0  # in log odds
 
 
-def evidence(image: Array, found: Registration) -> Array:
+def evidence(image: Image, found: Registration) -> ByteImage:
     """Planes at the model's size, as bytes."""
     plain, bent = found.plain, found.bent
     layers = np.zeros_like(image)
@@ -53,17 +53,17 @@ def evidence(image: Array, found: Registration) -> Array:
     return to_bytes(np.clip(planes, 0, 1))
 
 
-def _steps(strokes: Elements) -> Array:
+def _steps(strokes: Elements) -> Values:
     steps = [np.diff(ring, axis=0, append=ring[:1]) for ring in strokes.contours]
     return np.hypot(*np.concatenate(steps).T) + 1
 
 
-def _from_fallback(ink: Array, other: Array) -> Array:
+def _from_fallback(ink: Mask, other: Mask) -> Field:
     distance = cv2.distanceTransform((~other).astype(np.uint8), cv2.DIST_L2, 3)
     return np.minimum(distance / 6, 1) * ink
 
 
-def _spots(points: Array, values: Array, gain: float) -> Array:
+def _spots(points: Points, values: Values, gain: float) -> Field:
     x, y = np.clip(points * (MODEL_PX / CANVAS_PX), 0, MODEL_PX - 1).astype(int).T
     plane = np.bincount(y * MODEL_PX + x, values, MODEL_PX**2).reshape(MODEL_PX, MODEL_PX)
     return blur(gain * plane.astype(np.float32), 0.7)

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.characters.parts import Part
 from glyphfill_daemon.check.evidence import ABSENT
-from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.geometry.arrays import Matrix, Points, Values
 from glyphfill_daemon.models.faults import Fault
 
 # In log odds, and chosen on corpus faces.
@@ -24,6 +24,8 @@ _BLAMED = 1.5
 
 @dataclass(frozen=True)
 class Verdict:
+    """What the stroke check found in one glyph."""
+
     excess: float  # log odds past the font's limit
     strokes: frozenset[int]  # the most suspect
     fault: Fault
@@ -34,10 +36,12 @@ class Verdict:
 
 
 class Judge:
+    """Weighs a glyph's reading against those of the references in one master."""
+
     def __init__(
-        self, trees: Sequence[Part], readings: Sequence[Array], limit: float | None = None
+        self, trees: Sequence[Part], readings: Sequence[Matrix], limit: float | None = None
     ) -> None:
-        self.drawn: dict[str, list[tuple[str, Array, Array]]] = defaultdict(list)
+        self.drawn: dict[str, list[tuple[str, Points, Values]]] = defaultdict(list)
         for tree, reading in zip(trees, readings, strict=True):
             odds = np.logaddexp.reduce(reading, axis=1)
             for part, places in _components(tree):
@@ -47,7 +51,7 @@ class Judge:
             limit = max(float(np.quantile(own, 1 - FALSE_ALARMS, method="lower")), LIMIT)
         self.limit = limit
 
-    def verdict(self, tree: Part, reading: Array, corrected: Collection[Part] = ()) -> Verdict:
+    def verdict(self, tree: Part, reading: Matrix, corrected: Collection[Part] = ()) -> Verdict:
         """A component that the designer has corrected is the custom, even if it is the only one."""
         odds = self._odds(tree, reading, {(part.name, part.char) for part in corrected})
         return Verdict(
@@ -57,8 +61,8 @@ class Judge:
         )
 
     def _odds(
-        self, tree: Part, reading: Array, corrected: Collection[tuple[str, str]] = ()
-    ) -> Array:
+        self, tree: Part, reading: Matrix, corrected: Collection[tuple[str, str]] = ()
+    ) -> Values:
         """For each stroke, less what is customary there in other glyphs with the component."""
         custom = np.full(len(reading), ORDINARY)
         for part, places in _components(tree):
@@ -73,11 +77,11 @@ class Judge:
                 seen = np.maximum.reduceat(there, np.cumsum([0, *map(len, theirs[:-1])]))
                 usual = np.sort(seen, axis=0)[(len(seen) - 1) // 2]
                 custom[list(part.members)] = np.maximum(custom[list(part.members)], usual)
-        odds: Array = np.logaddexp.reduce(reading, axis=1) - WAIVED * (custom - ORDINARY)
+        odds: Values = np.logaddexp.reduce(reading, axis=1) - WAIVED * (custom - ORDINARY)
         return odds
 
 
-def _components(tree: Part) -> Iterator[tuple[Part, Array]]:
+def _components(tree: Part) -> Iterator[tuple[Part, Points]]:
     """Each named part, with where its strokes lie in its box."""
     strokes = {part.members[0]: part.centre for part in tree.walk() if not part.children}
     for part in tree.walk():

@@ -4,7 +4,7 @@ import numpy as np
 
 from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.check.evidence import ABSENT
-from glyphfill_daemon.geometry.raster import Array
+from glyphfill_daemon.geometry.arrays import Image
 from glyphfill_daemon.references.registration import Registration, register
 
 _GROUPS = ("己已巳", "未末", "土士", "日曰", "人入", "天夭", "千干于", "刀力", "田由甲申")
@@ -14,7 +14,7 @@ _ODDS = 40
 
 
 def mistaken(
-    char: str, region: ContentSource, weight: int, image: Array, found: Registration
+    char: str, region: ContentSource, weight: int, image: Image, found: Registration
 ) -> float:
     """The log odds that the image is one of the character's look-alikes instead."""
     rivals = [_effort(register(each, region, weight, image)) for each in _RIVALS.get(char, "")]

@@ -8,7 +8,8 @@ import torch
 from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.check.evidence import ABSENT, CELLS, evidence
-from glyphfill_daemon.geometry.raster import CANVAS_PX, Array
+from glyphfill_daemon.geometry.arrays import Image, Matrix
+from glyphfill_daemon.geometry.raster import CANVAS_PX
 from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.models.hardware import in_memory
 from glyphfill_daemon.models.loading import load_model
@@ -20,12 +21,14 @@ _CENTRES = (np.indices((CELLS, CELLS))[::-1].reshape(2, -1).T + 0.5) * (CANVAS_P
 
 
 class Reader:
+    """The proofreader network, loaded on a device."""
+
     def __init__(self, device: torch.device, folder: Path = WEIGHTS) -> None:
         self.model, _ = load_model(folder, device, Proofreader)
         self.device = device
 
     @torch.inference_mode()
-    def read(self, images: Sequence[Array], found: Sequence[Registration]) -> list[Array]:
+    def read(self, images: Sequence[Image], found: Sequence[Registration]) -> list[Matrix]:
         planes = np.array([evidence(*each) for each in zip(images, found, strict=True)])
 
         def some(rows: slice) -> torch.Tensor:

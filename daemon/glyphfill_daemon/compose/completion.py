@@ -9,9 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from glyphfill_daemon.compose.masters import Master
+from glyphfill_daemon.geometry.arrays import Indices, Values
 from glyphfill_daemon.geometry.edge import reordered, wound_outward
 from glyphfill_daemon.geometry.elastic import Elastic
-from glyphfill_daemon.geometry.raster import Array, Outline
+from glyphfill_daemon.geometry.raster import Outline
 
 # Costs are mean distances in pixels.
 _PLACE = 0.3  # how much a twin's distance counts, beside its difference in shape
@@ -21,6 +22,8 @@ _NO_TWIN = 20.0
 
 
 class Twins:
+    """The contours of one master's references, to be found by their kinds of point."""
+
     def __init__(self, master: Master) -> None:
         self.master, self.chars = master, list(master.lead.references)
         found = defaultdict(list)
@@ -57,7 +60,7 @@ class Twins:
         carried = reordered(replace(outline, points=points), order.argsort())
         return carried, float(np.exp(-worst / _NO_TWIN)), used
 
-    def _search(self, outline: Outline, contour: Array) -> tuple[Array, dict[int, Array]]:
+    def _search(self, outline: Outline, contour: Indices) -> tuple[Values, dict[int, Indices]]:
         """For each reference, the cost of its best twin, and that twin's points."""
         costs, twins = np.full(len(self.chars), np.inf), {}
         for start in range(len(contour)):
@@ -74,5 +77,5 @@ class Twins:
         return costs, twins
 
 
-def _contours(outline: Outline) -> list[Array]:
+def _contours(outline: Outline) -> list[Indices]:
     return np.split(np.arange(len(outline.tags)), outline.ends[:-1] + 1)

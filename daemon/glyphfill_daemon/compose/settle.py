@@ -7,7 +7,8 @@ from scipy.linalg import solve
 from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.compose.draft import BEND_TERMS, Draft
-from glyphfill_daemon.geometry.raster import CANVAS_PX, MODEL_PX, Array, shrink
+from glyphfill_daemon.geometry.arrays import Image, Matrix, Values
+from glyphfill_daemon.geometry.raster import CANVAS_PX, MODEL_PX, shrink
 
 _PX = CANVAS_PX // MODEL_PX
 _CENTRES = ((np.arange(MODEL_PX) + 0.5) * _PX).astype(np.float32)
@@ -17,7 +18,7 @@ TRUSTED = 20.0
 TIE = 0.05
 
 
-def settle(draft: Draft, goal: Array) -> Draft:
+def settle(draft: Draft, goal: Image) -> Draft:
     """Gauss-Newton on each piece's bend, with pieces that meet held together."""
     pieces = draft.pieces
     images = np.array([shrink(piece.image) for piece in pieces])
@@ -46,14 +47,14 @@ def settle(draft: Draft, goal: Array) -> Draft:
     return draft.bent(bend + [piece.bend for piece in pieces])
 
 
-def _sampler(at_px: Array, blur_px: float) -> tuple[Array, Array]:
+def _sampler(at_px: Values, blur_px: float) -> tuple[Matrix, Matrix]:
     """Weights that read a blurred row at these places, and their change as the ink moves on."""
     offset = np.clip((at_px[..., None] - _CENTRES) / blur_px, -5, 5)
     weights = np.exp(-offset * offset / 2) * np.float32(_PX / blur_px / np.sqrt(2 * np.pi))
     return weights, weights * offset / blur_px
 
 
-def _prior(draft: Draft) -> Array:
+def _prior(draft: Draft) -> Matrix:
     # A piece that needed no distortion is likely to lie right already.
     trust = [1 + TRUSTED * np.exp(-piece.step.doubt / 0.1) for piece in draft.pieces]
     prior = np.diag(np.outer(trust, STIFFNESS * 2).ravel())

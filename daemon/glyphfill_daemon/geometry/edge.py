@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from glyphfill_daemon.geometry.arrays import Indices, Mask, Points, Values, Vectors
-from glyphfill_daemon.geometry.raster import CANVAS_PX, ON_CURVE, Array, Outline
+from glyphfill_daemon.geometry.arrays import Image, Indices, Mask, Matrix, Points, Values, Vectors
+from glyphfill_daemon.geometry.raster import CANVAS_PX, ON_CURVE, Outline
 
 _THIRDS = np.array([[3, 0], [2, 1], [1, 2], [0, 3]], np.float32) / 3
 
@@ -15,10 +15,10 @@ _THIRDS = np.array([[3, 0], [2, 1], [1, 2], [0, 3]], np.float32) / 3
 class Segments:
     """Segment `i` starts at node `i`. They depend on tags alone, so masters share them."""
 
-    points: Array  # four indices each; a line repeats its ends
-    contour: Array
-    straight: Array
-    following: Array
+    points: Indices  # four indices each; a line repeats its ends
+    contour: Indices
+    straight: Mask
+    following: Indices
 
     @classmethod
     def of(cls, outline: Outline) -> "Segments":
@@ -35,24 +35,24 @@ class Segments:
         return len(self.contour)
 
     @property
-    def preceding(self) -> Array:
+    def preceding(self) -> Indices:
         return self.following.argsort()
 
     def of_contour(self, contour: int) -> list[int]:
         return np.flatnonzero(self.contour == contour).tolist()
 
-    def controls(self, outline: Outline) -> Array:
+    def controls(self, outline: Outline) -> Points:
         """Four points each, with a line's handles at its thirds."""
         found = outline.points[self.points]
         found[self.straight] = _THIRDS @ found[self.straight][:, ::3]
         return found
 
 
-def bezier(t: Array) -> Array:
+def bezier(t: Values) -> Matrix:
     return np.stack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3], -1)
 
 
-def unit(vectors: Array) -> Array:
+def unit(vectors: Vectors) -> Vectors:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
 
 
@@ -71,12 +71,12 @@ def directions(controls: Points) -> tuple[Vectors, Vectors]:
 class Edge:
     """Points along every contour, where it is hidden in other ink too."""
 
-    points: Array
-    normals: Array  # to the right, which is outward where outer contours run counter-clockwise
-    lengths: Array
-    segment: Array
-    t: Array
-    contour: Array
+    points: Points
+    normals: Vectors  # to the right, which is outward where outer contours run counter-clockwise
+    lengths: Values
+    segment: Indices
+    t: Values
+    contour: Indices
 
     @classmethod
     def of(cls, outline: Outline, spacing_px: float) -> "Edge":
@@ -93,19 +93,19 @@ class Edge:
         lengths = (lengths / counts)[segment]
         return cls(points, normals, lengths, segment, t, segments.contour[segment])
 
-    def areas(self) -> Array:
+    def areas(self) -> Values:
         """Of each contour; positive when counter-clockwise."""
         centre = self.points.mean(0)
         flux = ((self.points - centre) * self.normals).sum(1) * self.lengths
         return np.bincount(self.contour, flux) / 2
 
-    def reads(self, image: Array, outward_px: float) -> Array:
+    def reads(self, image: Image, outward_px: float) -> Values:
         """The image just outside each point, or just inside."""
         x, y = np.clip(self.points + outward_px * self.normals, 0, CANVAS_PX - 1).astype(int).T
         return image[y, x]
 
 
-def shapes(edge: Edge) -> Array:
+def shapes(edge: Edge) -> Indices:
     """For each contour, the outer contour that it is a counter of, or else itself."""
     areas = edge.areas()
     rings = np.split(edge.points.astype(np.float32), np.flatnonzero(np.diff(edge.contour)) + 1)
@@ -139,7 +139,7 @@ def selected(outline: Outline, contours: Mask) -> Outline:
     return Outline(outline.points[points], outline.tags[points], sizes[contours].cumsum() - 1)
 
 
-def wound_outward(outline: Outline) -> Array:
+def wound_outward(outline: Outline) -> Indices:
     """The order of points that makes outer contours counter-clockwise, each start point kept."""
     edge = Edge.of(outline, 6)
     order = np.split(np.arange(len(outline.tags)), outline.ends[:-1] + 1)
@@ -148,7 +148,7 @@ def wound_outward(outline: Outline) -> Array:
     return np.concatenate([np.roll(each[::-1], 1) if back else each for each, back in pairs])
 
 
-def reordered(outline: Outline, order: Array) -> Outline:
+def reordered(outline: Outline, order: Indices) -> Outline:
     return replace(outline, points=outline.points[order], tags=outline.tags[order])
 
 

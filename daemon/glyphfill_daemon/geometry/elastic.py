@@ -15,8 +15,9 @@ from scipy.sparse.linalg import spsolve
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
+from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Points, Values, Vectors
 from glyphfill_daemon.geometry.edge import Edge, Segments, directions, shapes, turn, unit
-from glyphfill_daemon.geometry.raster import Array, Outline
+from glyphfill_daemon.geometry.raster import Outline
 
 _SPACING_PX = 5.0
 _MOST_PAIRED = 500
@@ -28,16 +29,20 @@ _TIGHT, _KINK = 1.5, 0.25  # a gentle curve has a radius of so many stems, and n
 _OPEN = 0.72  # of its scaled width, what a narrow counter must keep
 _SMOOTH = 0.97  # a cosine. Short handles on whole units leave a smooth node this far from straight.
 
-Map = Callable[[Array], Array]
-Springs = tuple[Array, Array, Array, Array]  # from, to, share of their span that is flesh, weight
+Map = Callable[[Points], Points]
+Springs = tuple[
+    Indices, Indices, Matrix, Matrix
+]  # from, to, share of their span that is flesh, weight
 
 
 @dataclass(frozen=True, eq=False)
 class Elastic:
+    """An outline whose nodes are split into bone and flesh, ready to be reshaped."""
+
     outline: Outline
     segments: Segments
-    flesh: Array  # per node
-    crowding: Array  # per axis: flesh over white, in the narrow counters
+    flesh: Vectors  # per node
+    crowding: Values  # per axis: flesh over white, in the narrow counters
 
     @classmethod
     def of(cls, outline: Outline, stems_px: tuple[float, float]) -> "Elastic":
@@ -81,11 +86,11 @@ class Elastic:
                 crowding[axis] = max(np.quantile(closing / np.abs(white).clip(2), 0.8), 0)
         return cls(outline, segments, flesh, crowding)
 
-    def reshaped(self, place: Map, weight: Array) -> Outline:
+    def reshaped(self, place: Map, weight: Values) -> Outline:
         """Mapped by `place`, which maps each axis alone, with flesh `weight` times its size."""
         return with_nodes(self.outline, self.segments, self.nodes(place, weight))
 
-    def nodes(self, place: Map, weight: Array) -> Array:
+    def nodes(self, place: Map, weight: Values) -> Points:
         nodes = self.outline.points[self.segments.points[:, 0]].astype(float)
         bone, plain = nodes - self.flesh, place(nodes)
         moved, extent = place(bone), np.ptp(nodes, axis=0) + 1e-6
@@ -99,12 +104,12 @@ class Elastic:
         below, above = plain.min(0) - new.min(0), plain.max(0) - new.max(0)
         return new + room * (below + along * (above - below))
 
-    def _bearable(self, scale: Array) -> Array:
+    def _bearable(self, scale: Values) -> Values:
         """How much heavier than plain scaling stems can be, and leave the counters open."""
         return 1 + (1 - _OPEN) / np.maximum(self.crowding, 1e-3)
 
 
-def with_nodes(outline: Outline, segments: Segments, nodes: Array) -> Outline:
+def with_nodes(outline: Outline, segments: Segments, nodes: Points) -> Outline:
     """Handles follow their segment, and smooth nodes stay smooth."""
     old = segments.controls(outline).astype(float)
     chord, new_chord = old[:, 3] - old[:, 0], nodes[segments.following] - nodes
@@ -131,7 +136,7 @@ def with_nodes(outline: Outline, segments: Segments, nodes: Array) -> Outline:
     return replace(outline, points=points)
 
 
-def _opposite(edge: Edge, shape: Array, stem: float) -> list[Array]:
+def _opposite(edge: Edge, shape: Indices, stem: float) -> list[Indices]:
     """Pairs of edge points that face each other: across a stem, and across a counter."""
     step = -(-len(shape) // _MOST_PAIRED)
     points, normals = (each[::step].astype(np.float32) for each in (edge.points, edge.normals))
@@ -172,12 +177,12 @@ def _features(outline: Outline, segments: Segments, stem: float) -> Springs:
 
 
 def _joints(
-    nodes: Array,
-    own: Array,
+    nodes: Points,
+    own: Indices,
     edge: Edge,
-    shape: Array,
+    shape: Indices,
     stem: float,
-    in_terminal: Array,
+    in_terminal: Mask,
     segments: Segments,
 ) -> list[Springs]:
     """A node hidden in another stroke stays hidden, and one flush with its edge stays flush."""
@@ -201,7 +206,7 @@ def _joints(
     ]
 
 
-def _blend(nodes: Array, segments: Segments, edge: Edge, axis: int) -> tuple[Array, Array]:
+def _blend(nodes: Values, segments: Segments, edge: Edge, axis: int) -> tuple[Indices, Matrix]:
     """The two nodes that each spot follows along one axis, and by how much."""
     start, end = edge.segment, segments.following[edge.segment]
     chord = nodes[end] - nodes[start]
@@ -210,7 +215,7 @@ def _blend(nodes: Array, segments: Segments, edge: Edge, axis: int) -> tuple[Arr
     return np.hstack([[own, own], [start, end]]).T, np.array([1 - u, u]).T
 
 
-def _balance(pulled: Array, rows: Array, weight: Array, spans: Array, slack: Array) -> Array:
+def _balance(pulled: Indices, rows: Matrix, weight: Values, spans: Values, slack: Values) -> Values:
     """Least squares, where each row has its terms at the nodes that it pulls."""
     own, weighted = np.arange(len(slack)), weight[:, None] * rows
     where = np.reshape(np.broadcast_arrays(pulled[:, :, None], pulled[:, None]), (2, -1))

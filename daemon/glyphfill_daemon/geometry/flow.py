@@ -3,12 +3,13 @@
 import cv2
 import numpy as np
 
-from glyphfill_daemon.geometry.raster import Array, blur
+from glyphfill_daemon.geometry.arrays import Flow, Image
+from glyphfill_daemon.geometry.raster import blur
 
 _SMOOTH_PX = 4.0  # wide enough that a warp can move a stroke, but not bend or hide one
 
 
-def flow(moving: Array, fixed: Array) -> Array:
+def flow(moving: Image, fixed: Image) -> Flow:
     """Lucas-Kanade: for each pixel of `fixed`, the offset to its match."""
     field = np.zeros((*fixed.shape, 2), np.float32)
     for blur_px, rounds in ((1.3, 3), (0.7, 4)):
@@ -26,15 +27,15 @@ def flow(moving: Array, fixed: Array) -> Array:
     return field
 
 
-def _slope(image: Array) -> Array:
+def _slope(image: Image) -> Flow:
     return np.dstack([np.gradient(image, axis=1), np.gradient(image, axis=0)])
 
 
-def resized(field: Array, size: int) -> Array:
+def resized(field: Flow, size: int) -> Flow:
     return cv2.resize(field, (size, size), interpolation=cv2.INTER_CUBIC) * (size / len(field))
 
 
-def warp(image: Array, field: Array) -> Array:
+def warp(image: Image, field: Flow) -> Image:
     """Apply a flow to an image of any size."""
     grid, steps = resized(field, len(image)), np.arange(len(image), dtype=np.float32)
     return cv2.remap(image, grid[..., 0] + steps, grid[..., 1] + steps[:, None], cv2.INTER_LINEAR)

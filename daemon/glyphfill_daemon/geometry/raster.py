@@ -1,20 +1,26 @@
 """Outlines as arrays, and the canvas that they are rendered on.
 
-Everything in `structure` is measured in canvas pixels with y up: row 0 of an image is its bottom,
+Everything is measured in canvas pixels with y up: row 0 of an image is its bottom,
 and pixel (0, 0) covers the square from (0, 0) to (1, 1).
 """
 
 import ctypes
 from dataclasses import dataclass, replace
-from typing import Any
 
 import cv2
 import freetype
 import numpy as np
 from fontTools.misc.transform import Transform
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from glyphfill_daemon.geometry.arrays import (
+    ByteImage,
+    Field,
+    Image,
+    Images,
+    Indices,
+    Points,
+    Vectors,
+)
 
 CANVAS_PX = 256
 MODEL_PX = 64
@@ -27,9 +33,9 @@ _FAR_PX = 8 * CANVAS_PX  # FreeType refuses huge coordinates, and a stray point 
 class Outline:
     """Closed contours in FreeType's layout: points, a tag each, and each contour's last index."""
 
-    points: Array
-    tags: Array
-    ends: Array
+    points: Points
+    tags: Indices
+    ends: Indices
 
     @classmethod
     def of_char(cls, face: freetype.Face, char: str) -> "Outline | None":
@@ -49,20 +55,20 @@ class Outline:
         )
 
     @classmethod
-    def of_polygons(cls, polygons: list[Array]) -> "Outline":
+    def of_polygons(cls, polygons: list[Points]) -> "Outline":
         points = np.concatenate(polygons, dtype=np.float32)
         return cls(points, np.full(len(points), ON_CURVE), np.cumsum(list(map(len, polygons))) - 1)
 
     def moved(self, by: Transform) -> "Outline":
         return replace(self, points=transform(self.points, by))
 
-    def render(self, zoom: int = 1) -> Array:
+    def render(self, zoom: int = 1) -> Image:
         """Coverage of each pixel from 0 to 1, by the non-zero rule."""
         # FreeType gives up on a row in which edges cross more than about 600 pixels.
         strips = [self._strip(zoom, number * CANVAS_PX) for number in range(zoom)]
         return np.hstack(strips) / np.float32(255)
 
-    def _strip(self, zoom: int, left_px: int) -> Array:
+    def _strip(self, zoom: int, left_px: int) -> ByteImage:
         near, size_px = (
             (self.points * zoom - (left_px, 0)).clip(-_FAR_PX, _FAR_PX),
             CANVAS_PX * zoom,
@@ -111,48 +117,48 @@ def as_cubics(shape: Outline) -> Outline:
     return Outline(points[kept], tags[kept], kept.sum(1).cumsum()[shape.ends] - 1)
 
 
-def transform(points: Array, by: Transform) -> Array:
+def transform(points: Points, by: Transform) -> Points:
     matrix = np.array(by, points.dtype).reshape(3, 2)
     return points @ matrix[:2] + matrix[2]
 
 
-def shrink(image: Array, size_px: int = MODEL_PX) -> Array:
+def shrink(image: Image, size_px: int = MODEL_PX) -> Image:
     return cv2.resize(image, (size_px, size_px), interpolation=cv2.INTER_AREA)
 
 
-def enlarge(image: Array) -> Array:
+def enlarge(image: Image) -> Image:
     return cv2.resize(image, None, fx=ZOOM, fy=ZOOM, interpolation=cv2.INTER_CUBIC).clip(0, 1)
 
 
-def steep(image: Array) -> Array:
+def steep(image: Image) -> Image:
     """Give an enlarged image's edges the slope of a render's."""
     return ((image - 0.5) * (ZOOM / 2) + 0.5).clip(0, 1)
 
 
-def blur(image: Array, sigma_px: float) -> Array:
+def blur(image: Field, sigma_px: float) -> Field:
     return cv2.GaussianBlur(image, (0, 0), sigma_px, borderType=cv2.BORDER_CONSTANT)
 
 
-def to_bytes(image: Array) -> Array:
+def to_bytes(image: Images) -> ByteImage:
     return np.rint(image * 255).astype(np.uint8)
 
 
-def fill_polygons(polygons: list[Array], mask: Array) -> None:
+def fill_polygons(polygons: list[Points], mask: ByteImage) -> None:
     """Paint one stroke, counters left open, onto a byte mask."""
     cv2.fillPoly(mask, [np.rint((p - 0.5) * 16).astype(np.int32) for p in polygons], 1, shift=4)
 
 
-def area(polygon: Array) -> float:
+def area(polygon: Points) -> float:
     """Positive when counter-clockwise."""
     x, y = polygon.T
     return float(x[:-1] @ y[1:] - y[:-1] @ x[1:] + x[-1] * y[0] - y[-1] * x[0]) / 2
 
 
-def perimeter(polygon: Array) -> float:
+def perimeter(polygon: Points) -> float:
     return float(np.hypot(*(polygon - np.roll(polygon, 1, axis=0)).T).sum())
 
 
-def resample(polygon: Array, spacing: float, at_least: int = 6) -> Array:
+def resample(polygon: Points, spacing: float, at_least: int = 6) -> Points:
     """Evenly spaced points round a closed polygon."""
     ring = np.concatenate([polygon, polygon[:1]]) @ (1, 1j)
     along = np.concatenate([[0], np.abs(np.diff(ring)).cumsum()])
@@ -161,7 +167,7 @@ def resample(polygon: Array, spacing: float, at_least: int = 6) -> Array:
     return even.view(np.float64).reshape(-1, 2)
 
 
-def edge_points(image: Array, spacing_px: int) -> tuple[Array, Array]:
+def edge_points(image: Image, spacing_px: int) -> tuple[Points, Vectors]:
     """Points along the edge of the ink, and their outward normals."""
     chains, _ = cv2.findContours(
         (image > 0.5).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE

@@ -12,7 +12,8 @@ from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.parts import Part
 from glyphfill_daemon.compose.component_images import component_images
 from glyphfill_daemon.compose.draft import Draft
-from glyphfill_daemon.geometry.raster import MODEL_PX, Array, shrink
+from glyphfill_daemon.geometry.arrays import Image, Images
+from glyphfill_daemon.geometry.raster import MODEL_PX, shrink
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.outlines.repair import beside, repair_beside
 from glyphfill_daemon.pipeline.enlarging import InkToTrace, to_canvas
@@ -21,17 +22,21 @@ from glyphfill_daemon.pipeline.prepared import PreparedFont
 
 @dataclass(frozen=True)
 class Sketch:
+    """A draft, with the references that an engine is shown and its seed."""
+
     tree: Part
     draft: Draft
     shown: list[str]
     seed: int
 
-    def rough(self, own: Array, ink: Array) -> InkToTrace:
+    def rough(self, own: Image, ink: Image) -> InkToTrace:
         return InkToTrace(self.draft, own, ink, self.shown, self.seed)
 
 
 class Drawer(Protocol):
-    def lay_out(self, sketches: Sequence[Sketch]) -> Sequence[Array]:
+    """What an engine does."""
+
+    def lay_out(self, sketches: Sequence[Sketch]) -> Sequence[Image]:
         """Small images for the drafts to settle on."""
 
     def finish(self, sketches: Sequence[Sketch]) -> list[InkToTrace]:
@@ -46,12 +51,12 @@ class Diffusion:
     how: Sampling
     size_px: int
 
-    def _given(self, sketches: Sequence[Sketch]) -> tuple[Array, torch.Tensor]:
+    def _given(self, sketches: Sequence[Sketch]) -> tuple[Images, torch.Tensor]:
         content = self.prepared.style.content
         images = [[content(each.tree.char), *map(shrink, each.draft.render())] for each in sketches]
         return np.array(images), torch.stack([self.prepared.seen(each.shown) for each in sketches])
 
-    def lay_out(self, sketches: Sequence[Sketch]) -> Sequence[Array]:
+    def lay_out(self, sketches: Sequence[Sketch]) -> Sequence[Image]:
         return list(self.prepared.models.sampler.lay_out(*self._given(sketches)))
 
     def finish(self, sketches: Sequence[Sketch]) -> list[InkToTrace]:
@@ -72,14 +77,14 @@ class Composition:
 
     prepared: PreparedFont
 
-    def _compose(self, sketches: Sequence[Sketch], settled: bool) -> Array:
+    def _compose(self, sketches: Sequence[Sketch], settled: bool) -> Images:
         region, weight = self.prepared.style.region, self.prepared.style.frame.weight
         models = [content.outline(each.tree.char, region, weight).render() for each in sketches]
         parts = [component_images(each.tree, each.draft) for each in sketches]
         images = np.concatenate([np.array(models)[:, None], parts], 1)
         return self.prepared.models.composer.compose(images, settled)
 
-    def lay_out(self, sketches: Sequence[Sketch]) -> Sequence[Array]:
+    def lay_out(self, sketches: Sequence[Sketch]) -> Sequence[Image]:
         return list(map(shrink, self._compose(sketches, False)))
 
     def finish(self, sketches: Sequence[Sketch]) -> list[InkToTrace]:

@@ -34,6 +34,8 @@ def part_of(folder: Path, part: str) -> Path:
 
 @dataclass(frozen=True)
 class Models:
+    """The networks of one model folder, and the stroke check's."""
+
     folder: Path
     sampler: Sampler
     cascade: Cascade

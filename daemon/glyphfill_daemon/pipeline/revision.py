@@ -65,6 +65,8 @@ def corrected(prepared: PreparedFont, changes: Iterable[Change]) -> list[Part]:
 
 
 class ReferenceEdits:
+    """What the designer has added to the references or changed in them, part by part."""
+
     def __init__(
         self, prepared: PreparedFont, options: DrawOptions, changes: Sequence[Change]
     ) -> None:

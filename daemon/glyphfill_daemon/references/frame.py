@@ -10,7 +10,8 @@ from fontTools.misc.transform import Transform
 
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.content import ContentSource
-from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, Outline, edge_points
+from glyphfill_daemon.geometry.arrays import Image, Points, Values, Vectors
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline, edge_points
 
 _SAMPLE = 64
 _UPRIGHT = math.tan(math.radians(1.5))  # a smaller lean is the hand's, not the design's
@@ -31,7 +32,7 @@ class Frame:
         return max(*self.stems_px, 4.0)
 
     @property
-    def contrast(self) -> Array:
+    def contrast(self) -> Values:
         """Each kind of stem over their mean."""
         stems = np.maximum(self.stems_px, 1)
         return stems / stems.mean()
@@ -52,7 +53,7 @@ class Frame:
         return cls(to_canvas, slant, _weight(images[:16], sample[:16], region), stems_of(images))
 
 
-def _boxes(outlines: list[Outline]) -> tuple[Array, Array]:
+def _boxes(outlines: list[Outline]) -> tuple[Points, Vectors]:
     """Centres and sizes of the ink, not of the points: handles and stray points reach further."""
     found = []
     for shape in outlines:
@@ -83,7 +84,7 @@ def _fit(drawn: list[Outline], models: list[Outline]) -> Transform:
     return Transform(float(fitted[0]), 0, 0, float(fitted[1]), *shift.tolist())
 
 
-def slant_of(images: list[Array]) -> float:
+def slant_of(images: list[Image]) -> float:
     """The shear under which the sides of stems line up best."""
     sides = []
     for index, image in enumerate(images):
@@ -102,18 +103,18 @@ def slant_of(images: list[Array]) -> float:
     return float(best) if clear and abs(best) > _UPRIGHT else 0.0
 
 
-def thickness_of(images: list[Array]) -> float:
+def thickness_of(images: list[Image]) -> float:
     edges = sum(float(np.hypot(*np.gradient(image)).sum()) for image in images)
     return 2 * sum(float(image.sum()) for image in images) / max(edges, 1)
 
 
-def _weight(images: list[Array], chars: list[str], region: ContentSource) -> int:
+def _weight(images: list[Image], chars: list[str], region: ContentSource) -> int:
     weights = (100, 400, 900)
     scale = [thickness_of([content.outline(c, region, w).render() for c in chars]) for w in weights]
     return 25 * round(float(np.interp(thickness_of(images), scale, weights)) / 25)
 
 
-def stems_of(images: list[Array]) -> tuple[float, float]:
+def stems_of(images: list[Image]) -> tuple[float, float]:
     """The median run of ink along rows and along columns. Most runs cross a stroke."""
     ink = np.array(images) > 0.5
     widths = []

@@ -16,7 +16,8 @@ from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.characters.elements import Elements, elements
 from glyphfill_daemon.characters.parts import tree
-from glyphfill_daemon.geometry.raster import CANVAS_PX, Array, edge_points
+from glyphfill_daemon.geometry.arrays import Image, Matrix, Points, Values, Vectors
+from glyphfill_daemon.geometry.raster import CANVAS_PX, edge_points
 
 _SPACING_PX = 9
 _MOST_EDGE_POINTS = 2400  # a textured face has far more edge than it has strokes
@@ -28,12 +29,14 @@ _MISS_PX = 8.0
 
 @dataclass(frozen=True, eq=False)
 class Registration:
+    """The content glyph's elements, as they are and as laid on a drawing."""
+
     plain: Elements
     bent: Elements  # lying on the drawing
-    misfit: Array  # per element: 0 where the drawing has just that, 1 where nothing fits
+    misfit: Values  # per element: 0 where the drawing has just that, 1 where nothing fits
 
 
-def register(char: str, region: ContentSource, weight: int, image: Array) -> Registration:
+def register(char: str, region: ContentSource, weight: int, image: Image) -> Registration:
     strokes = elements(char, region, weight, _SPACING_PX)
     start, normals, labels = strokes.points, strokes.normals, strokes.labels
     edge, edge_normals = edge_points(image, 3)
@@ -60,14 +63,14 @@ def register(char: str, region: ContentSource, weight: int, image: Array) -> Reg
 
 
 def drift(
-    start: Array,
-    normals: Array,
-    prior: Array,
-    edge: Array,
-    edge_normals: Array,
+    start: Points,
+    normals: Vectors,
+    prior: Matrix,
+    edge: Points,
+    edge_normals: Vectors,
     reaches_px: Sequence[Sequence[float]],
     density: float,
-) -> tuple[Array, Array]:
+) -> tuple[Vectors, Matrix]:
     """The points move by `prior @ pull`. Returns that pull, and each one's gap to each of the edge.
 
     The reaches are those of a coarse pass and a fine one. In the coarse pass, which has a third of
@@ -89,23 +92,23 @@ def drift(
     return pull, np.sqrt(np.maximum(_squares(here, edge) - 6 * facing, 0))
 
 
-def _squares(a: Array, b: Array) -> Array:
+def _squares(a: Points, b: Points) -> Matrix:
     """Squared distance of every pair."""
     a, b = a - CANVAS_PX / 2, b - CANVAS_PX / 2
-    found: Array = (-2 * a) @ b.T
+    found: Matrix = (-2 * a) @ b.T
     found += (a * a).sum(1)[:, None]
     found += (b * b).sum(1)
     return found
 
 
-def _fade(exponent: Array) -> Array:
+def _fade(exponent: Matrix) -> Matrix:
     return np.exp(np.maximum(exponent, -20))  # subnormal floats are a hundred times slower
 
 
-def _match(exponent: Array, density: float) -> Array:
+def _match(exponent: Matrix, density: float) -> Matrix:
     """Sinkhorn's scaling, with slack for points that have no partner."""
     affinity = _fade(exponent) / np.float32(density)
-    columns: Array = np.ones(affinity.shape[1], np.float32)
+    columns: Values = np.ones(affinity.shape[1], np.float32)
     for _ in range(6):
         rows = 1 / (affinity @ columns + 0.03)
         columns = 1 / (rows @ affinity * density + 0.03)
@@ -113,7 +116,7 @@ def _match(exponent: Array, density: float) -> Array:
     return affinity * rows[:, None] * columns
 
 
-def _prior(strokes: Elements, char: str, region: ContentSource) -> Array:
+def _prior(strokes: Elements, char: str, region: ContentSource) -> Matrix:
     """Covariance of the points' movements, in square pixels."""
     shared = np.zeros((len(strokes), len(strokes)), np.float32)
     for part in tree(char, region).walk()[1:]:
