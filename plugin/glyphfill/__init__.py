@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any, Unpack, get_type_hints
 
 from glyphfill.contract.errors import DaemonError, FontError, GlyphfillError, InputError, LimitError
+from glyphfill.contract.faults import Fault
 from glyphfill.contract.options import FillOptions, spell_out
 from glyphfill.jobs.report import Filled, Progress, Report, Skipped
 
 __all__ = [
     "DaemonError",
+    "Fault",
     "FillOptions",
     "Filled",
     "FontError",

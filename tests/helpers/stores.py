@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
 import fontParts.fontshell
 from fontTools.designspaceLib import DesignSpaceDocument
@@ -19,6 +20,7 @@ from glyphfill.v1 import glyphfill_pb2 as pb
 from tests.helpers.fonts import glyphs_source
 
 KINDS = [".ufo", ".ufoz", ".designspace", ".glyphs", ".glyphspackage", "open"]
+RELEASE = Path(__file__).parents[1] / "state" / "release_0_1"
 
 
 def name(char):

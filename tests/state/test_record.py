@@ -22,6 +22,7 @@ from tests.conftest import HAN, files
 from tests.helpers.shapes import reverse
 from tests.helpers.stores import (
     KINDS,
+    RELEASE,
     changing,
     converted,
     fill_made_up,
@@ -32,7 +33,6 @@ from tests.helpers.stores import (
     survey_of,
 )
 
-RELEASE = Path(__file__).with_name("release_0_1")
 CORRECTION = Change("河", 0, [116.0, 813.0])
 
 

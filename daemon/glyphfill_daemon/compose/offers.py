@@ -37,6 +37,7 @@ OTHER_JAMO, OTHER_VOWEL, OTHER_FINAL = 0.3, 0.08, 0.15
 ODD_SHAPES = 0.15  # more or fewer shapes than the designer usually gives the component
 STRAY, STRAY_PX = 0.08, 11  # for each pixel past these, where the strokes are not the same
 OTHER_FORM = 0.35  # the most for that, if both are surely the component
+ACCEPTED = 0.15  # a glyph that was generated: its small faults would add up from copy to copy
 NEVER = 100.0
 _LOOKED_AT = 8  # parts with the name, for each wanted part
 _KEPT = 5  # groups, for each set of strokes
@@ -62,6 +63,7 @@ class Offers:
         self.references, self.library = references, library_of(references)
         self.numbers = {each.parts.char: number for number, each in enumerate(references)}
         self.codes = np.array([ord(char) for char in self.numbers])
+        self.accepted = ACCEPTED * np.array([each.accepted for each in references])
         self.weights = np.array([COSTS[flaw] for flaw in Flaw])
         self.named: dict[str, list[Part]] = defaultdict(list)
         for part in (part for each in references for part in each.parts.walk() if part.name):
@@ -102,8 +104,9 @@ class Offers:
             for part in parts[:_KEPT]
             if part not in self.barred and stray_px(part, node) < STRAY_PX + 3
         )
+        extra = 3 * OTHER_NAME + self.accepted
         return [
-            replace(self._component(node, wanted, part, 3 * OTHER_NAME), named=None)
+            replace(self._component(node, wanted, part, extra[self.numbers[part.char]]), named=None)
             for part in near
         ]
 
@@ -203,7 +206,7 @@ class Offers:
 
     def _of_reference(self, char: str) -> Values:
         """What it costs to borrow from each reference at all."""
-        costs = NEVER * (self.codes == ord(char))
+        costs = NEVER * (self.codes == ord(char)) + self.accepted
         if self._is_hangul(char):
             # A jamo is drawn to suit the syllable's vowel, and whether it has a final.
             (vowels, finals), (vowel, final) = map(vowel_and_final, (self.codes, ord(char)))

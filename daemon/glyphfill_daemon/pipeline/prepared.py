@@ -1,6 +1,7 @@
 """All that is prepared once for a font's references in one script, and then kept warm."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -58,10 +59,15 @@ def study(
     region: ContentSource,
     chars: list[str],
     drawn_for: Region | None = None,
+    accepted: Collection[str] = (),
 ) -> list[Studied]:
     outlines, frame = drawn[_lead(frames)].outlines, frames[_lead(frames)]
     references = [
-        Reference.prepare(char, outlines[char], frame, region, drawn_for) for char in chars
+        replace(
+            Reference.prepare(char, outlines[char], frame, region, drawn_for),
+            accepted=char in accepted,
+        )
+        for char in chars
     ]
     images = [each.image / np.float32(255) for each in references]
     readings = models.reader.read(images, [each.found for each in references])

@@ -35,6 +35,7 @@ class Reference:
     crowding: Matrix
     region: ContentSource  # whose form it has
     foreign: frozenset[Part]  # its parts that have another form in the region that is wanted
+    accepted: bool = False  # it was generated, and the designer has never edited it
 
     @classmethod
     def prepare(

@@ -22,6 +22,7 @@ from glyphfill_daemon.service.intake import ReceivedJob
 from glyphfill_daemon.service.learn.styles import LearnedStyles
 from glyphfill_daemon.service.preparing import PreparedFontCache, Purpose
 from glyphfill_daemon.service.results import skip
+from glyphfill_daemon.service.scoring import scores
 from glyphfill_daemon.service.vetting import Vetting
 from glyphfill_daemon.service.workers import WorkerPool
 
@@ -61,6 +62,13 @@ class FillService:
                 char = chr(event.glyph.code_point)
                 if isinstance(bug := guarded_one(char, partial(colours.paint, event.glyph)), Bug):
                     event = skip(char, bug.reason)
+            yield event
+
+    def score(self, received: ReceivedJob) -> Iterator[pb.FillEvent]:
+        vetted = self.vetting.vet(received)
+        for event in scores(self._filling(vetted.received, self.models)):
+            if event.HasField("glyph"):
+                vetted.mark(event.glyph)
             yield event
 
     def learn(self, received: ReceivedJob) -> Iterator[pb.FillEvent]:

@@ -1,7 +1,7 @@
 """Carry out one fill, script by script."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -50,7 +50,7 @@ class Filling:
     def events(self) -> Iterator[pb.FillEvent]:
         job, wanted = self.received.job, defaultdict(list)
         for char in self.received.wanted:
-            if reason := self._hindrance(char):
+            if reason := self.hindrance(char):
                 yield skip(char, reason)
             elif job.dry_run:
                 yield pb.FillEvent(glyph=pb.Glyph(code_point=ord(char)))
@@ -70,7 +70,7 @@ class Filling:
                         event = progress(pb.Progress.STAGE_DRAWING, done, total)
                     yield event
 
-    def _style_script(self, script: Script) -> Script:
+    def style_script(self, script: Script) -> Script:
         """The script whose references give the style."""
         return script if script in self.received.references else Script.HAN
 
@@ -78,13 +78,13 @@ class Filling:
         named = self.received.content_font
         return _HOME.get(script) or (named.after(self.region) if named else self.region)
 
-    def _hindrance(self, char: str) -> str | None:
+    def hindrance(self, char: str) -> str | None:
         script = script_of(char)
         if script is None:
             return "not Han, Hangul, kana or Thai"
         if script is not Script.THAI and not content.glyph_id(char, self.forms(script)):
             return "absent from the content font (--content-font adds another)"
-        style_script = self._style_script(script)
+        style_script = self.style_script(script)
         if not (references := self.received.references.get(style_script)):
             names = " or ".join(dict.fromkeys([script.title(), style_script.title()]))
             return f"the font has no {names} glyph to take a style from"
@@ -97,16 +97,30 @@ class Filling:
             return "a Thai letter that is drawn in some masters must be drawn in the rest"
         return None
 
-    def _cjk(self, script: Script, chars: list[str], in_batches: InBatches) -> Events:
-        job, style_script = self.received.job, self._style_script(script)
-        references, earlier = self.received.references[style_script], _earlier(job)
+    def prepare(
+        self, script: Script, chars: list[str], in_batches: InBatches
+    ) -> Generator[pb.FillEvent, None, PreparedFont]:
+        job, style_script = self.received.job, self.style_script(script)
+        references = self.received.references[style_script]
         changed = {chr(change.code_point) for change in (*job.corrections, *job.news)}
         converts = style_script is Script.HAN and self.drawn_for != self.region
         drawn_for = self.drawn_for if converts else None
         purpose = Purpose(
             self.models, self.forms(style_script), drawn_for, chars, changed, job.editing
         )
-        prepared = yield from self.prepared_fonts.prepare(references, purpose, in_batches)
+        return (yield from self.prepared_fonts.prepare(references, purpose, in_batches))
+
+    def metrics(self, script: Script, prepared: PreparedFont) -> list[Metrics]:
+        style_script = self.style_script(script)
+        metrics = [Metrics.of(each) for each in self.received.references[style_script].spacings]
+        if script is Script.HANGUL and style_script is not script:
+            return list(map(Metrics.for_hangul, metrics, prepared.frames))
+        return metrics
+
+    def _cjk(self, script: Script, chars: list[str], in_batches: InBatches) -> Events:
+        job, style_script = self.received.job, self.style_script(script)
+        references, earlier = self.received.references[style_script], _earlier(job)
+        prepared = yield from self.prepare(script, chars, in_batches)
         if lacking := to_draw(prepared.style.planner.parts, prepared.style.planner.barred, chars):
             yield pb.FillEvent(regional=pb.Regional(components=map(ord, lacking)))
 
@@ -119,9 +133,7 @@ class Filling:
             engine=self.received.engine,
             effort=Effort(self.received.options["effort"] or self._usual_effort()),
         )
-        metrics = [Metrics.of(spacings) for spacings in references.spacings]
-        if script is Script.HANGUL and style_script is not script:
-            metrics = list(map(Metrics.for_hangul, metrics, prepared.frames))
+        metrics = self.metrics(script, prepared)
         begun = [char for char in chars if 0 < len(references.drawn(char)) < len(prepared.masters)]
         draw = partial(_draw, prepared, [each.only(begun) for each in references.masters], options)
         edits = ReferenceEdits(prepared, options, _changes(job.news))
@@ -146,7 +158,7 @@ class Filling:
         return Effort.NORMAL if self.models.sampler.device.type == "cpu" else Effort.THOROUGH
 
     def _thai(self, chars: list[str]) -> Events:
-        job, style_script = self.received.job, self._style_script(Script.THAI)
+        job, style_script = self.received.job, self.style_script(Script.THAI)
         # Every letter rests on every reference, so any change to one bears on them all.
         if not any(script_of(chr(change.code_point)) is Script.THAI for change in job.news):
             settled = _earlier(job).keys() & chars

@@ -29,6 +29,7 @@ class References:
         self.masters = [Drawings() for _ in range(masters)]
         self.spacings: list[list[Spacing]] = [[] for _ in range(masters)]
         self.usable: dict[str, bytes] = {}  # digests of those that interpolate through all masters
+        self.accepted: set[str] = set()  # generated, and never edited
 
     def add(self, char: str, drawings: Sequence[pb.Drawing], shapes: list[Outline]) -> None:
         for number, (drawing, shape) in enumerate(zip(drawings, shapes, strict=True)):
@@ -72,6 +73,7 @@ class ReceivedJob:
     engine: Engine
     content_font: FallbackContentFont | None
     coloured: list[pb.Reference]
+    to_score: dict[str, dict[int, Outline]]  # by master, in font units
 
 
 def receive(requests: Iterator[pb.FillRequest]) -> ReceivedJob:
@@ -88,12 +90,13 @@ def receive(requests: Iterator[pb.FillRequest]) -> ReceivedJob:
     region = region_named(job.region) if job.region else None
     outlines, engine = Outlines(options["outlines"]), Engine(options["engine"])
     content_font = FallbackContentFont.at(job.content_font) if job.content_font else None
-    coloured = []
+    coloured, to_score = [], {}
 
     references: dict[Script, References] = {}
     masters = points = 0
     for count, request in enumerate(requests, 1):
-        char, drawings = _char(request.reference.code_point), request.reference.drawings
+        given = request.to_score if request.HasField("to_score") else request.reference
+        char, drawings = _char(given.code_point), given.drawings
         masters = masters or len(drawings)
         if not drawings or len(drawings) != masters:
             raise InputError("After the job, send references with one drawing for each master.")
@@ -101,6 +104,9 @@ def receive(requests: Iterator[pb.FillRequest]) -> ReceivedJob:
         shapes = [outline_of(drawing, f"U+{ord(char):04X}") for drawing in drawings]
         points += sum(len(shape.tags) for shape in shapes)
         limits.check_font(count, points)
+        if request.HasField("to_score"):
+            to_score[char] = {n: shape for n, shape in enumerate(shapes) if _has_ink(shape)}
+            continue
         # A reference is of use only where the content font says which strokes it has.
         script = script_of(char)
         known = script is Script.THAI or content.glyph_id(char, Region.SC)
@@ -108,6 +114,8 @@ def receive(requests: Iterator[pb.FillRequest]) -> ReceivedJob:
             coloured.append(request.reference)
         if script and known and any(map(_has_ink, shapes)):
             references.setdefault(script, References(masters)).add(char, drawings, shapes)
+            if given.accepted:
+                references[script].accepted.add(char)
     # A Korean or kana font may have 〇 and 々, which are no style to draw Han in.
     han = references.get(Script.HAN)
     if han and all("々" <= char <= "〻" for master in han.masters for char in master.outlines):
@@ -136,7 +144,7 @@ def receive(requests: Iterator[pb.FillRequest]) -> ReceivedJob:
             )
         outlines = Outlines.STROKES
     return ReceivedJob(
-        job, options, wanted, region, outlines, references, engine, content_font, coloured
+        job, options, wanted, region, outlines, references, engine, content_font, coloured, to_score
     )
 
 

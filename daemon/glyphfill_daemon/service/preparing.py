@@ -53,6 +53,8 @@ class PreparedFontCache:
         """Reports progress, and returns the prepared references."""
         models, region, editing = purpose.models, purpose.region, purpose.editing
         known = {c: d for c, d in sorted(references.usable.items()) if content.glyph_id(c, region)}
+        accepted = references.accepted & known.keys()
+        known |= {char: known[char] + b"accepted" for char in accepted}
         warm = [
             each
             for each in self.styles.newest_first()
@@ -72,7 +74,9 @@ class PreparedFontCache:
         frames = near.prepared.frames if near else measure(drawn, region)
         near = near or next((each for each in warm if each.prepared.frames == frames), None)
         studied = {c: s for c, s in (near.unchanged(known) if near else {}).items() if c in chosen}
-        work = partial(study, models, drawn, frames, region, drawn_for=purpose.drawn_for)
+        work = partial(
+            study, models, drawn, frames, region, drawn_for=purpose.drawn_for, accepted=accepted
+        )
         for some in in_batches(work, [char for char in digests if char not in studied]):
             studied |= {each.reference.parts.char: each for each in some}
             yield progress(pb.Progress.STAGE_STUDYING, len(studied), len(digests))

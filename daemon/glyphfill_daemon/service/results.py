@@ -24,20 +24,24 @@ def learning(began: float, deadline: float) -> pb.FillEvent:
 def result(glyph: Glyph, metrics: list[Metrics]) -> pb.FillEvent:
     if not any(drawn.contours for drawn in glyph.masters.values()):
         return skip(glyph.char, "nothing usable came of these references")
-    return pb.FillEvent(
-        glyph=pb.Glyph(
-            code_point=ord(glyph.char),
-            drawings=[_drawing(glyph.masters.get(n), each) for n, each in enumerate(metrics)],
-            confidence=glyph.confidence,
-            doubtful=glyph.confidence < DOUBTFUL_BELOW,
-            references=map(ord, glyph.references),
-            sources=map(ord, glyph.sources),
-            fault=glyph.fault,
-            faults=[
-                pb.FaultAt(kind=kind, x=x + metrics[n].shift, y=y, master=n)
-                for kind, x, y, n in glyph.faults
-            ],
-        )
+    made = score_of(glyph, metrics)
+    made.drawings.extend(_drawing(glyph.masters.get(n), each) for n, each in enumerate(metrics))
+    return pb.FillEvent(glyph=made)
+
+
+def score_of(glyph: Glyph, metrics: list[Metrics]) -> pb.Glyph:
+    """All but its drawings."""
+    return pb.Glyph(
+        code_point=ord(glyph.char),
+        confidence=glyph.confidence,
+        doubtful=glyph.confidence < DOUBTFUL_BELOW,
+        references=map(ord, glyph.references),
+        sources=map(ord, glyph.sources),
+        fault=glyph.fault,
+        faults=[
+            pb.FaultAt(kind=kind, x=x + metrics[n].shift, y=y, master=n)
+            for kind, x, y, n in glyph.faults
+        ],
     )
 
 

@@ -42,6 +42,9 @@ class Servicer(GlyphfillServicer):
     def Learn(self, requests: Iterator[pb.FillRequest], context: Any) -> Iterator[pb.FillEvent]:
         return self._job(lambda service, received: service.learn(received), requests, context)
 
+    def Score(self, requests: Iterator[pb.FillRequest], context: Any) -> Iterator[pb.FillEvent]:
+        return self._job(lambda service, received: service.score(received), requests, context)
+
     def _job(
         self,
         work: "Callable[[FillService, ReceivedJob], Iterator[pb.FillEvent]]",

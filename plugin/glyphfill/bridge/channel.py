@@ -8,6 +8,8 @@ from glyphfill.jobs.report import Progress
 
 _CALL_WAIT_S = 0.01
 
+_STAGES = {"drawing": "Drawing glyphs", "scoring": "Scoring earlier glyphs"}
+
 
 class Cancelled(Exception):
     """The designer chose Cancel."""
@@ -86,7 +88,7 @@ class BridgeChannel:
 
     def advance(self, now: Progress) -> None:
         self.check()
-        stage = "Drawing glyphs" if now.stage == "drawing" else "Studying your glyphs"
+        stage = _STAGES.get(now.stage, "Studying your glyphs")
         if now.total:
             # In steps, since some editors can only add a line to a log.
             step = max(now.total // 10, 1)

@@ -82,7 +82,8 @@ class Commands:
 
     def _accept(self, request: Request) -> str:
         chars = request.wanted or []
-        accepted = review.accept(self.family, self.ledger, chars, Colours.of(self.font))
+        colours, progress = Colours.of(self.font), self.channel.advance
+        accepted = review.accept(self.family, self.ledger, chars, colours, progress, selected=True)
         return summary.of_review("Accepted", accepted)
 
     def _remove(self, request: Request) -> str:
@@ -127,5 +128,5 @@ class Commands:
 
     def _advance(self, now: Progress) -> None:
         self.channel.advance(now)
-        if self.channel.commands and now.stage == "drawing":
+        if self.channel.commands and now.stage != "studying":
             raise _Yield

@@ -12,6 +12,7 @@ from glyphfill.building.project import Masters
 from glyphfill.building.report import counted
 from glyphfill.contract.charsets import Script, script_of
 from glyphfill.state.provenance import State, record_of, state_of
+from glyphfill.state.scores import is_unscored
 
 _WEIGHTS = {
     "thin": 100,
@@ -43,6 +44,9 @@ def to_do(masters: Masters) -> list[str]:
     lists = {
         "Check the doubtful glyphs": [
             c for c, g in generated.items() if record_of(g).get("doubtful")
+        ],
+        "Review the glyphs from an earlier release, which are not scored yet": [
+            c for c, g in generated.items() if is_unscored(c, record_of(g))
         ],
         "Draw basic punctuation, digits and Latin": [
             char for char in basics if char not in encoded

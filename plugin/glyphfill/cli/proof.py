@@ -7,6 +7,7 @@ from typer import Option
 
 from glyphfill.cli.arguments import Font, Force
 from glyphfill.fonts.opening import Source
+from glyphfill.jobs.summary import progress_bar
 from glyphfill.jobs.wanted import read_text
 
 
@@ -19,4 +20,7 @@ def proof(
     """Write a sheet of the generated glyphs, beside the references that they came from."""
     from glyphfill.commands.proof.sheet import write
 
-    print(write(Source(font), output, None if text is None else read_text(text), force))
+    source, prose = Source(font), None if text is None else read_text(text)
+    with progress_bar() as progress:
+        said = write(source, output, prose, force, progress)
+    print(said)

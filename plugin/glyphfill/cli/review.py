@@ -19,7 +19,9 @@ def accept(
     named, source = characters(named_text(chars, chars_file), ()), Source.in_place(font)
     with source.turn(say_waiting):
         families = zip(source.families, source.ledgers, strict=True)
-        reviews = [review.accept(*each, named, Colours.of(source)) for each in families]
+        with summary.progress_bar() as progress:
+            colours = Colours.of(source)
+            reviews = [review.accept(*each, named, colours, progress) for each in families]
         _print_review("Accepted", reviews, as_json)
 
 

@@ -12,8 +12,10 @@ from glyphfill.fonts.store import Glyphs
 from glyphfill.jobs.job import Job, OnProgress, by_seed
 from glyphfill.jobs.report import DOUBTFUL, Report, Review, Skipped
 from glyphfill.jobs.request import Request
+from glyphfill.jobs.scoring import Scorer
 from glyphfill.state.ledger import Ledger
 from glyphfill.state.provenance import State, adopt, has_record, is_empty, take_back
+from glyphfill.state.scores import is_unscored
 from glyphfill.state.survey import Slot, Survey
 
 IN_USE = "another glyph uses it as a component"
@@ -21,16 +23,37 @@ _IN_SPARSE = "drawn in a sparse master too, which must match it"
 _COLOURED = "coloured; remove it, and fill with --colour and another --seed"
 _AT_ONCE = 500
 _SEEDS_TRIED = 4
+_UNSCORED = "from an earlier release, and it cannot be scored; name it to accept it"
+_NOW_DOUBTFUL = "doubtful by its new score; look at it, and accept it again to keep it"
 
 
 def accept(
-    family: Family, ledger: Ledger, chars: Sequence[str] | None, colours: Colours | None = None
+    family: Family,
+    ledger: Ledger,
+    chars: Sequence[str] | None,
+    colours: Colours | None = None,
+    progress: OnProgress = None,
+    selected: bool = False,
 ) -> Review:
-    """Generated glyphs, and edited ones. With no characters named, all but the doubtful."""
-    font, review = _surveyed(family, ledger), Review()
+    """Generated glyphs, and edited ones. With no characters named, all but the doubtful.
+
+    Characters that were `selected` in an editor may have been chosen by their mark colours.
+    """
+    before = font = _surveyed(family, ledger)
+    review = Review()
+    if (chars is None or selected) and Scorer().update(family, font, progress, chars):
+        family.look(())
+        font = family.survey()
     chosen = _chosen(font, chars, lambda slot: bool(slot.record) or slot.edited, review.skipped)
     if chars is None:
+        unscored = _without_score(font)
+        _leave(chosen, lambda slot: slot.name in unscored, _UNSCORED, review.skipped)
         _leave(chosen, _is_doubtful, DOUBTFUL, review.skipped)
+    elif selected:
+        trusted = {slot.name for slot in before.unscored().values() if not _is_doubtful(slot)}
+        _leave(
+            chosen, lambda s: s.name in trusted and _is_doubtful(s), _NOW_DOUBTFUL, review.skipped
+        )
     _change(family, chosen, _adopt, review, colours, adopt)
     with ledger.editing():
         pass  # the font gets any pages of its record that it has lost
@@ -88,6 +111,19 @@ def _surveyed(family: Family, ledger: Ledger) -> Survey:
     family.look()
     ledger.follow(family.store.font_data, font := family.survey())
     return font
+
+
+def _without_score(font: Survey) -> set[str]:
+    """The names of those that no score and no edit speaks for."""
+    names = {slot.name for slot in font.unscored().values() if not slot.edited}
+    if all(font.slots[char].edited for char in font.references):
+        # With none of the designer's own left, the metrics that a fill copied look like edits.
+        names |= {
+            slot.name
+            for char, slot in font.slots.items()
+            if all(e and e.difference and is_unscored(char, e.record) for e in slot.entries)
+        }
+    return names
 
 
 def _is_doubtful(slot: Slot) -> bool:

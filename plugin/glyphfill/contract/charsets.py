@@ -87,6 +87,11 @@ def char_of(code: str) -> str | None:
     return chr(int(code, 16)) if re.fullmatch("(10|0?[0-9A-F])?[0-9A-F]{1,4}", code) else None
 
 
+def has_critic(char: str) -> bool:
+    """Whether the critic judges its glyph. Thai is drawn in another way, and has none."""
+    return script_of(char) not in (None, Script.THAI)
+
+
 def is_sign(char: str) -> bool:
     """A radical, a stroke, or a rare sign. A radical often shares the glyph of an ideograph."""
     return char in _SIGN_SCRIPTS

@@ -81,11 +81,24 @@ class Client:
     ) -> Generator[pb.FillEvent, None, None]:
         return self._job(self._stub.Learn, job, references)
 
-    def _job(
-        self, method: Any, job: pb.Job, references: Iterable[pb.Reference]
+    def score(
+        self, job: pb.Job, references: Iterable[pb.Reference], glyphs: Iterable[pb.Reference]
     ) -> Generator[pb.FillEvent, None, None]:
-        parts = (pb.FillRequest(reference=reference) for reference in references)
-        call = method(chain([pb.FillRequest(job=job)], parts), metadata=self._secret)
+        return self._job(self._stub.Score, job, references, glyphs)
+
+    def _job(
+        self,
+        method: Any,
+        job: pb.Job,
+        references: Iterable[pb.Reference],
+        to_score: Iterable[pb.Reference] = (),
+    ) -> Generator[pb.FillEvent, None, None]:
+        parts = chain(
+            [pb.FillRequest(job=job)],
+            (pb.FillRequest(reference=reference) for reference in references),
+            (pb.FillRequest(to_score=glyph) for glyph in to_score),
+        )
+        call = method(parts, metadata=self._secret)
         try:
             yield from call
         except grpc.RpcError as error:

@@ -18,6 +18,7 @@ from glyphfill.state import drawing
 from glyphfill.state.ledger import Ledger
 from glyphfill.state.notes import Change
 from glyphfill.state.provenance import Result, State
+from glyphfill.state.scores import faults_in
 from glyphfill.state.survey import Survey
 from glyphfill.v1 import glyphfill_pb2 as pb
 
@@ -31,6 +32,7 @@ _STAGES: dict[int, Stage] = {
     pb.Progress.STAGE_STUDYING: "studying",
     pb.Progress.STAGE_DRAWING: "drawing",
     pb.Progress.STAGE_LEARNING: "learning",
+    pb.Progress.STAGE_SCORING: "scoring",
 }
 _BATCH_S = 2.0
 _WRITING = 0.2  # the most of the time that may go to rewriting a font that is one large file
@@ -238,7 +240,9 @@ class _Writer:
                 self.report.skipped.append(Skipped(char, TOUCHED))
                 continue
             confidence, fault = round(glyph.confidence, 2), glyph.fault or None
-            self.report.filled.append(Filled(char, name, confidence, glyph.doubtful, fault))
+            self.report.filled.append(
+                Filled(char, name, confidence, glyph.doubtful, fault, faults_in(glyph))
+            )
             if self.font.state(char) is State.MISSING:
                 new.append(char)
         with self.job.ledger.editing() as notes:

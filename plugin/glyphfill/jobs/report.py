@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Stage = Literal["studying", "drawing", "learning"]
+from glyphfill.contract.faults import Fault
+
+Stage = Literal["studying", "drawing", "learning", "scoring"]
 DOUBTFUL = "doubtful; name it to accept it"  # why a bare `accept` skips a glyph
 
 
@@ -15,7 +17,8 @@ class Filled:
     name: str
     confidence: float | None  # None in a dry run, which draws nothing
     doubtful: bool
-    fault: str | None = None  # what the stroke check found
+    fault: str | None = None  # why it is doubtful
+    faults: list[Fault] = field(default_factory=list, hash=False)  # the worst first
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,9 @@ class Report(_HowDrawn):
 
     def add(self, other: "Report") -> None:
         """Take in the fill of another family. A character is listed once, as its worst outcome."""
-        by_doubt = sorted(self.filled + other.filled, key=lambda glyph: glyph.doubtful)
+        by_doubt = sorted(
+            self.filled + other.filled, key=lambda g: (g.doubtful, -(g.confidence or 0))
+        )
         worst = {glyph.char: glyph for glyph in by_doubt}
         self.filled = list({g.char: worst[g.char] for g in self.filled + other.filled}.values())
         self.components_to_draw = self.components_to_draw or other.components_to_draw

@@ -25,6 +25,7 @@ _STAGES = {
     "studying": "Studying references",
     "drawing": "Drawing glyphs",
     "learning": "Learning, in seconds",
+    "scoring": "Scoring glyphs from an earlier release",
 }
 _REGIONS = {"sc": "China", "tc": "Taiwan", "hk": "Hong Kong", "jp": "Japan", "kr": "Korea"}
 _FAULTS: dict[str | None, str] = {
@@ -34,6 +35,13 @@ _FAULTS: dict[str | None, str] = {
     "joined": "strokes wrongly joined",
     "clogged": "a clogged counter",
     "misdrawn": "a stroke of the wrong shape",
+    "join": "a bad join",
+    "collision": "strokes that collide",
+    "debris": "a stray bit of ink",
+    "shape": "a badly shaped part",
+    "weight": "uneven weight",
+    "spelling": "a stroke that may be wrong",
+    "unscored": "from an earlier release, and not scored",
     "script": "no drawn glyph of their script to go by",
     "pixels": "your glyphs are made of pixels, and new ones do not keep to the grid",
     "hollow": "your glyphs are hollow or textured, and glyphfill follows only solid strokes",
@@ -185,7 +193,9 @@ def _doubtful(filled: list[Filled]) -> list[str]:
             doubtful[fault_named(glyph.fault)].append(glyph.char)
     lines = [f"  {fault}: {_some(chars)}" for fault, chars in doubtful.items()]
     count = sum(map(len, doubtful.values()))
-    return [f"Check {count:,} doubtful, marked orange:", *lines] if count else []
+    to_mend = round(sum(1 - glyph.confidence for glyph in filled if glyph.confidence is not None))
+    expected = [f"Expect to mend about {_count(to_mend)}."] if to_mend else []
+    return expected + ([f"Check {count:,} doubtful, marked orange:", *lines] if count else [])
 
 
 def _skipped(skips: list[Skipped]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from ufoLib2.objects import Anchor, Glyph, Image
 
 from glyphfill.contract import stored
-from glyphfill.contract.charsets import char_of
+from glyphfill.contract.charsets import char_of, has_critic
 from glyphfill.editors.adapter import (
     COLOUR_LAYER,
     DOUBTFUL_COLOUR,
@@ -22,6 +22,7 @@ from glyphfill.editors.adapter import (
 )
 from glyphfill.state import drawing
 from glyphfill.state.difference import Difference, closed_outline, difference
+from glyphfill.state.scores import critic_fields
 from glyphfill.state.written import Written
 from glyphfill.v1 import glyphfill_pb2 as pb
 
@@ -161,6 +162,8 @@ def fill_glyph(
         glyph.lib[MARK] = DOUBTFUL_COLOUR if result.glyph.doubtful else MARK_COLOUR
     glyph.clearContours()
     drawing.write(outline, glyph)
+    if has_critic(result.char) and not result.is_colour_layer:
+        record |= critic_fields(result.glyph, outline)
     unicodes = glyph.unicodes or list(usual)
     written = Written.of(glyph, closed_outline(glyph) or outline, em, unicodes)
     _keep(glyph, record | {"hash": written.hash, "written": written.packed()})
@@ -192,6 +195,13 @@ def _keep(glyph: Glyph, record: dict[str, Any] | None) -> None:
         glyph.lib.pop(KEY, None)
     else:
         glyph.lib[KEY] = record
+
+
+def store_score(glyph: Glyph, record: dict[str, Any]) -> None:
+    """Any other mark than a fill's two is the designer's word, and stays."""
+    _keep(glyph, record)
+    if is_our_colour(glyph.lib.get(MARK)) and not record.get("verdict"):
+        glyph.lib[MARK] = DOUBTFUL_COLOUR if record["doubtful"] else MARK_COLOUR
 
 
 def _placeholder(glyph: Glyph) -> dict[str, Any] | None:

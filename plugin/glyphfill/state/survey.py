@@ -10,6 +10,7 @@ from glyphfill.contract.charsets import is_sign, script_of
 from glyphfill.state import drawing
 from glyphfill.state.difference import Difference
 from glyphfill.state.provenance import State
+from glyphfill.state.scores import is_unscored
 from glyphfill.v1 import glyphfill_pb2 as pb
 
 
@@ -105,6 +106,14 @@ class Survey:
 
     def generated(self) -> dict[str, Slot]:
         return self.where(lambda slot: bool(slot.record))
+
+    def unscored(self) -> dict[str, Slot]:
+        """Those with an earlier release's confidence, which nothing may rely on."""
+        return {
+            char: slot
+            for char, slot in self.generated().items()
+            if any(is_unscored(char, entry.record) for entry in slot.having(State.GENERATED))
+        }
 
     def where(self, test: Callable[[Slot], bool]) -> dict[str, Slot]:
         """Each glyph once, by its first character of a script that glyphfill draws."""

@@ -47,21 +47,27 @@ class FillRequest(_message.Message):
 
     JOB_FIELD_NUMBER: _builtins.int
     REFERENCE_FIELD_NUMBER: _builtins.int
+    TO_SCORE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def job(self) -> Global___Job: ...
     @_builtins.property
     def reference(self) -> Global___Reference: ...
+    @_builtins.property
+    def to_score(self) -> Global___Reference:
+        """For Score. A master whose drawing has no contours is not scored."""
+
     def __init__(
         self,
         *,
         job: Global___Job | None = ...,
         reference: Global___Reference | None = ...,
+        to_score: Global___Reference | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["job", b"job", "part", b"part", "reference", b"reference"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["job", b"job", "part", b"part", "reference", b"reference", "to_score", b"to_score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["job", b"job", "part", b"part", "reference", b"reference"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["job", b"job", "part", b"part", "reference", b"reference", "to_score", b"to_score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["job", "reference"]  # noqa: Y015
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["job", "reference", "to_score"]  # noqa: Y015
     _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
 
@@ -226,8 +232,11 @@ class Reference(_message.Message):
     DRAWINGS_FIELD_NUMBER: _builtins.int
     LAYERS_FIELD_NUMBER: _builtins.int
     PICTURE_FIELD_NUMBER: _builtins.int
+    ACCEPTED_FIELD_NUMBER: _builtins.int
     code_point: _builtins.int
     picture: _builtins.bytes
+    accepted: _builtins.bool
+    """It was generated, and the designer accepted it without an edit. Drawn glyphs are preferred."""
     @_builtins.property
     def drawings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Drawing]:
         """One for each master, in the same order throughout, and with no contours where a master lacks
@@ -245,10 +254,11 @@ class Reference(_message.Message):
         drawings: _abc.Iterable[Global___Drawing] | None = ...,
         layers: _abc.Iterable[Global___Drawing] | None = ...,
         picture: _builtins.bytes = ...,
+        accepted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "drawings", b"drawings", "layers", b"layers", "picture", b"picture"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted", b"accepted", "code_point", b"code_point", "drawings", b"drawings", "layers", b"layers", "picture", b"picture"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -531,6 +541,8 @@ class Progress(_message.Message):
         """counts glyphs"""
         STAGE_LEARNING: Progress._Stage.ValueType  # 3
         """counts seconds"""
+        STAGE_SCORING: Progress._Stage.ValueType  # 4
+        """counts glyphs"""
 
     class Stage(_Stage, metaclass=_StageEnumTypeWrapper): ...
     STAGE_UNSPECIFIED: Progress.Stage.ValueType  # 0
@@ -540,6 +552,8 @@ class Progress(_message.Message):
     """counts glyphs"""
     STAGE_LEARNING: Progress.Stage.ValueType  # 3
     """counts seconds"""
+    STAGE_SCORING: Progress.Stage.ValueType  # 4
+    """counts glyphs"""
 
     STAGE_FIELD_NUMBER: _builtins.int
     DONE_FIELD_NUMBER: _builtins.int

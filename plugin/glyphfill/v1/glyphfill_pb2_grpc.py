@@ -44,6 +44,11 @@ class GlyphfillStub:
                 request_serializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillRequest.SerializeToString,
                 response_deserializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillEvent.FromString,
                 _registered_method=True)
+        self.Score = channel.stream_stream(
+                '/glyphfill.v1.Glyphfill/Score',
+                request_serializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillRequest.SerializeToString,
+                response_deserializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillEvent.FromString,
+                _registered_method=True)
         self.Status = channel.unary_unary(
                 '/glyphfill.v1.Glyphfill/Status',
                 request_serializer=glyphfill_dot_v1_dot_glyphfill__pb2.StatusRequest.SerializeToString,
@@ -78,6 +83,14 @@ class GlyphfillServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Score(self, request_iterator, context):
+        """Score glyphs that an earlier release drew. Send a job, then the references, and each glyph as
+        `to_score`. Each comes back once: as a glyph with no drawings, or as a skip. Thai is skipped.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Status(self, request, context):
         """Missing associated documentation comment in .proto file."""
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -101,6 +114,11 @@ def add_GlyphfillServicer_to_server(servicer, server):
             ),
             'Learn': grpc.stream_stream_rpc_method_handler(
                     servicer.Learn,
+                    request_deserializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillRequest.FromString,
+                    response_serializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillEvent.SerializeToString,
+            ),
+            'Score': grpc.stream_stream_rpc_method_handler(
+                    servicer.Score,
                     request_deserializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillRequest.FromString,
                     response_serializer=glyphfill_dot_v1_dot_glyphfill__pb2.FillEvent.SerializeToString,
             ),
@@ -167,6 +185,33 @@ class Glyphfill:
             request_iterator,
             target,
             '/glyphfill.v1.Glyphfill/Learn',
+            glyphfill_dot_v1_dot_glyphfill__pb2.FillRequest.SerializeToString,
+            glyphfill_dot_v1_dot_glyphfill__pb2.FillEvent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Score(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/glyphfill.v1.Glyphfill/Score',
             glyphfill_dot_v1_dot_glyphfill__pb2.FillRequest.SerializeToString,
             glyphfill_dot_v1_dot_glyphfill__pb2.FillEvent.FromString,
             options,

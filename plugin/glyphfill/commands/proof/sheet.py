@@ -7,11 +7,15 @@ from glyphfill.commands.proof.contents import Contents
 from glyphfill.contract.errors import InputError
 from glyphfill.fonts.opening import Source
 from glyphfill.fonts.outputs import Output
+from glyphfill.jobs.job import OnProgress
+from glyphfill.jobs.scoring import Scorer
 
 _RENDER = {".html": web.render, ".htm": web.render, ".pdf": pdf.render}
 
 
-def write(source: Source, output: Path, text: str | None, force: bool = False) -> str:
+def write(
+    source: Source, output: Path, text: str | None, force: bool = False, progress: OnProgress = None
+) -> str:
     """Replaces an earlier proof. Returns what to tell the user."""
     if not (render := _RENDER.get(output.suffix.lower())):
         raise InputError(f"The proof must be an .html or a .pdf, not {output}.")
@@ -20,7 +24,7 @@ def write(source: Source, output: Path, text: str | None, force: bool = False) -
     families = []
     for family in source.families:
         family.look()
-        font = family.survey()
+        font = Scorer().as_scored(family.survey(), progress)
         if font.generated():
             families.append(
                 Contents.of(font, [family.store.masters[n].name for n in family.full], text)

@@ -18,6 +18,7 @@ from glyphfill.fonts.store import Touched
 from glyphfill.jobs.job import PRESENT, TOUCHED, Job, by_seed
 from glyphfill.jobs.report import Filled, Progress, Round, Skipped
 from glyphfill.jobs.request import Request
+from glyphfill.jobs.scoring import Scorer
 from glyphfill.state.ledger import Ledger
 from glyphfill.state.notes import Change, Notes
 from glyphfill.state.provenance import State
@@ -44,6 +45,9 @@ class Watcher:
     replaced: dict[str, tuple[list[str], list[Change]]] = field(default_factory=dict)
     warm: bool = False
     left_out: list[Skipped] = field(default_factory=list)  # the references last reported as bad
+
+    def __post_init__(self) -> None:
+        self.scorer = Scorer(self.request)
 
     def look(self, touched: Touched) -> bool:
         """Whether the font differs from when it was last examined."""
@@ -101,6 +105,13 @@ class Watcher:
         """What is left undone, as when `progress` raises, is taken up by the next call."""
         self.has_work = False
         try:
+            # First, because a glyph's doubt decides what may replace it.
+            if (
+                self.font
+                and not self.request.dry_run
+                and self.scorer.update(self.family, self.font, progress)
+            ):
+                self.family.look((), patience_s=0)
             if self.news and not self.request.dry_run:
                 job = Job(self.family, self.ledger, self.request, progress, self.colours)
                 self._follow(job, outcome)
