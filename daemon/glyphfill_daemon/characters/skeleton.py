@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
+from glyphfill.contract.charsets import Script, script_of
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.centre_lines import in_proportion, limbs_of
 from glyphfill_daemon.characters.content import ContentSource
@@ -22,6 +23,7 @@ from glyphfill_daemon.geometry.unmerge import unmerge
 THIN = 100  # at this weight only those strokes touch that are meant to
 LINE_POINTS = 9
 FREE = -1
+_NEARLY_PX = 26
 _STRAIGHT = 0.008  # a stroke that sags less, for its length, is straight
 
 
@@ -60,6 +62,7 @@ class Skeleton:
     spot_strokes: Indices
     element: Indices  # of each stroke
     hosts: Indices  # (strokes, 2): the stroke that each end lies on, or FREE
+    neighbours: Indices  # the same for a jamo's free end, and the stroke that it nearly reaches
     joins: Matrix  # a Join for each two strokes
     gaps: Matrix  # between each two centre lines
     thin: Outline
@@ -103,16 +106,18 @@ def skeleton(char: str, region: ContentSource) -> Skeleton:
     element = connected_components((joins == Join.CORNER) | (draws @ draws.T), directed=False)[1]
     lengths = np.array([np.hypot(*np.diff(line, axis=0).T).sum() + 1 for line in lines])
     few = np.array([in_proportion(line, LINE_POINTS) for line in lines])
-    owners = element[draws.argmax(0)][shapes]
+    kinds, owners = np.array(list(map(_kind, lines))), element[draws.argmax(0)][shapes]
     spots = [np.hstack([line, unit(np.gradient(line, axis=0))])[::2] for line in lines]
     along = np.concatenate(spots, dtype="f4"), np.repeat(range(len(spots)), list(map(len, spots)))
+    neighbours = _neighbours(few, *along) if script_of(char) is Script.HANGUL else 0 * hosts + FREE
     return Skeleton(
         few,
-        np.array(list(map(_kind, lines))),
+        kinds,
         lengths,
         *along,
         element,
         hosts,
+        neighbours,
         joins,
         gaps,
         thin,
@@ -123,6 +128,16 @@ def skeleton(char: str, region: ContentSource) -> Skeleton:
 
 def stroke_count(char: str, region: ContentSource) -> int:
     return len(skeleton(char, region).lines) if content.glyph_id(char, region) else 0
+
+
+def _neighbours(lines: Points, spots: Points, strokes: Indices) -> Indices:
+    """Whether two jamo touch is a matter of style, where in Han it is spelling."""
+    tips, ways = lines[:, [0, -1]], unit(lines[:, [0, -1]] - lines[:, [1, -2]])
+    offsets = spots[:, :2] - tips[:, :, None]
+    gaps = np.linalg.norm(offsets, axis=-1)
+    ahead = (offsets * ways[:, :, None]).sum(-1) > 0.7 * gaps
+    gaps[~ahead | (strokes == np.arange(len(lines))[:, None, None])] = np.inf
+    return np.where(gaps.min(-1) < _NEARLY_PX, strokes[gaps.argmin(-1)], FREE)
 
 
 def _kind(line: Points) -> Kind:

@@ -8,6 +8,7 @@ from glyphfill_daemon.characters.skeleton import Join
 from glyphfill_daemon.check.signs import TROUBLES, Sign
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.matching import Flaw
+from glyphfill_daemon.compose.plan import tightness
 
 _USUAL_LENGTH_PX = 500
 _MOST = 3.0  # of any one sign: a glyph can need mending only once
@@ -16,7 +17,9 @@ _MOST = 3.0  # of any one sign: a glyph can need mending only once
 def made(draft: Draft) -> Iterator[Sign]:
     for number, piece in enumerate(draft.pieces):
         at = piece.edge.points.mean(0)
-        for name, amount in _of_piece(piece).items():
+        signs = _of_piece(piece)
+        signs["patched_heavy"] = (tightness(draft.stem_px) - 1) * (not piece.step.is_component)
+        for name, amount in signs.items():
             yield Sign(name, min(float(amount), _MOST), at, (number,))
 
 

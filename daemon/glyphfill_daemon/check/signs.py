@@ -48,6 +48,7 @@ TROUBLES = {
     "strained": Trouble.SHAPE,
     "piece": Trouble.SHAPE,
     "group": Trouble.SHAPE,  # a piece that is not a component
+    "patched_heavy": Trouble.COLLISION,  # the same in a heavy face
     "borrowed": Trouble.SHAPE,
     "made_join": Trouble.JOIN,
     "made_crossing": Trouble.JOIN,

@@ -35,8 +35,8 @@ def due_gaps(system: Assembly, ends: list[Tip]) -> Matrix:
     if draft.habits.touching > MOSTLY:
         # At a weight where there is no room for white, this designer does without.
         white[known.gaps < NO_ROOM * draft.stem_px] = -1
-    for tip in (tip for tip in ends if tip.open):
-        white[tip.stroke, tip.host] = white[tip.host, tip.stroke] = OPEN_JOIN_PX
+    for tip in ends:
+        white[tip.stroke, tip.host] = white[tip.host, tip.stroke] = OPEN_JOIN_PX if tip.open else -1
     return _between_shapes(draws, white)
 
 

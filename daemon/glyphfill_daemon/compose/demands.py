@@ -102,9 +102,9 @@ class System(Assembly):
         self.amounts = amounts.astype(np.float32)
         self.edge = replace(self.start, points=self.start.points + self.ways @ self.amounts)
 
-    def result(self) -> Draft:
+    def result(self, more: Vectors | float = 0) -> Draft:
         strains = np.add.reduceat(np.square(self.amounts), self.way_firsts[:-1]).tolist()
-        moves = np.split(self.edge.points - self.start.points, self.firsts[1:-1])
+        moves = np.split(self.edge.points + more - self.start.points, self.firsts[1:-1])
         pieces = [
             replace(piece, moves=piece.moves + some[piece.lifted.edge.t == 0], strain=strain)
             for piece, some, strain in zip(self.draft.pieces, moves, strains, strict=True)

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from glyphfill.contract.charsets import Script, script_of
 from glyphfill_daemon.characters.skeleton import FREE
 from glyphfill_daemon.compose.demands import Assembly, Demands, System
 from glyphfill_daemon.compose.draft import Piece
-from glyphfill_daemon.geometry.arrays import Indices, Matrix, Vector
-from glyphfill_daemon.geometry.polyline import Contacts
+from glyphfill_daemon.geometry.arrays import Indices, Matrix, Vector, Vectors
+from glyphfill_daemon.geometry.edge import unit
+from glyphfill_daemon.geometry.polyline import Contacts, Polyline
 from glyphfill_daemon.references.measures import outward, tip_of
 
 HELD, FLUSH, SLIDING = 6.0, 200.0, 0.15  # weights
@@ -49,6 +51,7 @@ class Tip:
     points: Indices
     way: Vector  # in which the stroke runs out
     open: bool  # the designer leaves such a join open
+    hidden: bool  # it lay in other ink in its own glyph too, so it has no terminal
 
 
 def tips(system: Assembly) -> list[Tip]:
@@ -57,12 +60,12 @@ def tips(system: Assembly) -> list[Tip]:
         lifted = piece.lifted
         for stroke, line, reverse in piece.pairs.tolist():
             for end, host in enumerate(known.hosts[stroke].tolist()):
+                their_end = end ^ reverse
+                if host == FREE and not lifted.free[line, their_end]:
+                    host = known.neighbours[stroke, end]  # this designer lets such jamo touch
                 if host == FREE or host in piece.step.target.strokes:
                     continue
-                own, their_end = (
-                    np.flatnonzero(lifted.draws[lifted.edge.shape, line]),
-                    end ^ reverse,
-                )
+                own = np.flatnonzero(lifted.draws[lifted.edge.shape, line])
                 tip = own[
                     tip_of(
                         lifted.edge.points[own],
@@ -75,7 +78,9 @@ def tips(system: Assembly) -> list[Tip]:
                 way = outward(lifted.lines[line] * piece.scale, their_end)
                 leans = lifted.free[line, their_end] and _only_leans(piece, stroke, end)
                 left_open = lifted.open[line, their_end] or leans or _is_shared(piece, stroke, end)
-                found.append(Tip(stroke, host, tip + first, way, left_open))
+                found.append(
+                    Tip(stroke, host, tip + first, way, left_open, not lifted.free[line, their_end])
+                )
     return found
 
 
@@ -85,12 +90,14 @@ def _only_leans(piece: Piece, stroke: int, end: int) -> bool:
     A stem or a bar that runs squarely into the middle of a stroke is part of the spelling.
     """
     known = piece.step.target.skeleton
-    if not piece.step.is_component or len(piece.pairs) < 2:
+    if not piece.step.is_component:
         return False
+    if script_of(piece.step.target.char) is Script.HANGUL:
+        return True
     square = np.abs(outward(known.lines[stroke], end)).max() > _SQUARE
     host_ends = known.lines[known.hosts[stroke, end], [0, -1]]
     in_middle = np.hypot(*(host_ends - known.lines[stroke, -end]).T).min() > 2 * _SHARED_PX
-    return not (square and in_middle and known.lengths[stroke] > _DOT_PX)
+    return len(piece.pairs) > 1 and not (square and in_middle and known.lengths[stroke] > _DOT_PX)
 
 
 def _is_shared(piece: Piece, stroke: int, end: int) -> bool:
@@ -129,3 +136,38 @@ def buried(system: System, ends: list[Tip]) -> Iterator[Demands]:
             near, width = found
             deepest = near[near.height.argsort()[:1]]
             yield system.part(deepest, -DEPTH * width - deepest.height, BURIED)
+
+
+def squared_off(system: System, ends: list[Tip]) -> Vectors:
+    """Moves for the corners of hidden ends, which were cut to suit another host than this one."""
+    edge, moves = system.edge, np.zeros_like(system.edge.points)
+    before, reach = edge.following.argsort(), 2.5 * system.draft.stem_px
+    for tip in (tip for tip in ends if tip.hidden and not tip.open):
+        if not (corners := _cap(edge, tip, reach)) or not (found := feet(system, tip)):
+            continue
+        near, width = found
+        for corner in corners:
+            # It slides along its own side of the stroke.
+            sides = unit(np.array([edge.steps[before[corner]], -edge.steps[corner]]))
+            way = sides[(sides @ tip.way).argmax()]
+            height = (
+                near.height[0] + (edge.points[corner] - edge.points[near.point[0]]) @ near.normal[0]
+            )
+            if (inward := -way @ near.normal[0]) > 0.5:
+                moves[corner] = way * np.clip((height + DEPTH * width) / inward, -reach, reach)
+    return moves
+
+
+def _cap(edge: Polyline, tip: Tip, widest: float) -> list[int]:
+    """The two corners of an end that is one segment across, or else none."""
+    nodes = np.flatnonzero((edge.shape == edge.shape[tip.points[0]]) & (edge.t == 0))
+    first = int(np.hypot(*(edge.points[nodes] - edge.points[tip.points[0]]).T).argmin())
+    around = nodes[(first + np.arange(-2, 3)) % len(nodes)]
+    lengths = np.hypot(*np.diff(edge.points[around], axis=0).T)
+    cap = 1 if lengths[1] < lengths[2] else 2
+    sides = unit(edge.points[around[[cap, cap + 1]]] - edge.points[around[[cap - 1, cap + 2]]])
+    return (
+        around[cap : cap + 2].tolist()
+        if lengths[cap] < widest and (sides @ tip.way).min() > 0.8
+        else []
+    )

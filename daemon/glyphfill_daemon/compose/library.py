@@ -7,6 +7,7 @@ import numpy as np
 
 from glyphfill_daemon.characters.skeleton import Skeleton
 from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points, Values
+from glyphfill_daemon.geometry.edge import turn
 from glyphfill_daemon.references.reference import Reference
 
 _BOW = 1.5  # a sweep and a rising stroke differ in little but their bow
@@ -18,9 +19,11 @@ class Strokes(NamedTuple):
     lines: Points  # (strokes, points, 2)
     forms: Matrix  # (2, strokes, n): as written and reversed. Like strokes have near forms.
     kinds: Indices
+    turns: Values  # how far it turns in all, in right angles
     lengths: Values
     element: Indices
     hosts: Indices  # (strokes, 2): the stroke that each end lies on
+    neighbours: Indices
     joins: Matrix
     gaps: Matrix
 
@@ -34,27 +37,41 @@ class Library(NamedTuple):
     cover: Indices  # (strokes, 2): the element that hides it
     touches: Matrix  # (strokes, elements): whether its element touches that one
     tangled: Matrix  # the same: whether they share a shape
-    astray: Values  # of its element
+    astray: Values  # of its element, beyond what is usual in the font
     misfit: Values  # how much worse than is usual in the font it fits the content glyph
 
 
 def strokes_of(skeletons: Sequence[Skeleton]) -> Strokes:
-    lines, kinds, lengths, element, hosts = (
+    lines, kinds, lengths, element, hosts, neighbours = (
         np.concatenate([getattr(each, name) for each in skeletons])
-        for name in ("lines", "kinds", "lengths", "element", "hosts")
+        for name in ("lines", "kinds", "lengths", "element", "hosts", "neighbours")
     )
     joins, gaps = (
         _padded([each.joins for each in skeletons]),
         _padded([each.gaps for each in skeletons]),
     )
     forms = np.array([_forms(lines), _forms(lines[:, ::-1])], np.float32)
-    return Strokes(lines, forms, kinds, lengths, element.astype(np.int64), hosts, joins, gaps)
+    steps = np.diff(lines, axis=1)
+    turns = np.abs(turn(steps[:, :-1], steps[:, 1:])).sum(1) / (np.pi / 2)
+    return Strokes(
+        lines,
+        forms,
+        kinds,
+        turns,
+        lengths,
+        element.astype(np.int64),
+        hosts,
+        neighbours,
+        joins,
+        gaps,
+    )
 
 
 def library_of(references: Sequence[Reference]) -> Library:
     skeletons = [each.parts.skeleton for each in references]
     pairs = list(zip(references, skeletons, strict=True))
     misfit = np.concatenate([each.found.misfit[known.element] for each, known in pairs])
+    astray = np.concatenate([each.measures.astray[known.element] for each, known in pairs])
     return Library(
         strokes_of(skeletons),
         np.cumsum([0, *(len(each.lines) for each in skeletons)]),
@@ -62,8 +79,8 @@ def library_of(references: Sequence[Reference]) -> Library:
         np.concatenate([each.measures.cover for each in references]),
         _padded([each.measures.touches[known.element] for each, known in pairs]),
         _padded([(e.contours.draws.T @ e.contours.draws)[known.element] for e, known in pairs]),
-        np.concatenate([each.measures.astray[known.element] for each, known in pairs]),
         # In a running hand no stroke fits the content glyph well.
+        (astray - np.quantile(astray, 0.6)).clip(0),
         (misfit - np.quantile(misfit, 0.5)).clip(0),
     )
 

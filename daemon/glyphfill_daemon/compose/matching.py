@@ -75,6 +75,13 @@ _JOINS_APART = _table(
 
 
 @njit(cache=True, nogil=True)
+def _kinds_apart(wanted: Strokes, own: int, theirs: Strokes, other: int) -> float:
+    """One more bend makes another stroke too, as in 卩 and 阝."""
+    more_bends = abs(wanted.turns[own] - theirs.turns[other]) - 0.4
+    return max(_KINDS_APART[wanted.kinds[own], theirs.kinds[other]], 1.5 * more_bends)
+
+
+@njit(cache=True, nogil=True)
 def _sums(wanted: Strokes, library: Library, row: int, pair: Indices) -> Matrix:
     """For each axis, the sums that a straight-line fit needs: 1, x, y, xx, xy and yy."""
     sums, count = np.zeros((2, 6)), wanted.lines.shape[1]
@@ -120,7 +127,9 @@ def flaws(wanted: Strokes, library: Library, reference: int, pairs: Indices) -> 
         length += wanted.lengths[pair[0]]
     wide, tall, error = _fit(sums, 0 * sums)
     share = (length / _USUAL_LENGTH_PX) ** 0.6
-    found[Flaw.STRETCHED.value] = share * (np.log(wide) ** 2 + np.log(tall) ** 2)
+    found[Flaw.STRETCHED.value] = share * (
+        np.log(wide / tall) ** 2 + (np.log(wide) ** 2 + np.log(tall) ** 2) / 2
+    )
     found[Flaw.DISPLACED.value] = share * error / len(pairs) / 100
     apart = np.hypot(sums[0, 1] - sums[0, 2], sums[1, 1] - sums[1, 2]) / len(pairs)
     found[Flaw.MOVED.value] = share * min(apart / 60, 1.0)
@@ -130,7 +139,7 @@ def flaws(wanted: Strokes, library: Library, reference: int, pairs: Indices) -> 
         own, other = pair[0], row + pair[1]
         unlike = np.sqrt(((wanted.forms[0, own] - theirs.forms[pair[2], other]) ** 2).sum())
         found[Flaw.BENT.value] += (unlike / SAME_FORM) ** 2
-        found[Flaw.OTHER_KIND.value] += _KINDS_APART[wanted.kinds[own], theirs.kinds[other]]
+        found[Flaw.OTHER_KIND.value] += _kinds_apart(wanted, own, theirs, other)
         found[Flaw.MISFIT.value] += library.misfit[other]
         for second in pairs:
             joins = wanted.joins[own, second[0]], theirs.joins[other, second[1]]
@@ -141,7 +150,10 @@ def flaws(wanted: Strokes, library: Library, reference: int, pairs: Indices) -> 
             if cover >= 0 and taken[cover]:
                 continue
             if host < 0:
-                found[Flaw.BARE_END.value] += hidden
+                neighbour = wanted.neighbours[own, end]
+                found[Flaw.BARE_END.value] += hidden * (
+                    1 if neighbour < 0 or ours[neighbour] else 0.15
+                )
             elif not ours[host]:
                 # Where the designer leaves such a join open, the terminal is right.
                 found[Flaw.TERMINAL.value] += (1 - hidden) * (
@@ -234,9 +246,8 @@ def groups(
             for other in range(count if count <= MOST_STROKES else 0):
                 reverse = int(unlike[1, place, row + other] < unlike[0, place, row + other])
                 ratio = wanted.lengths[own] / library.strokes.lengths[row + other]
-                kinds = wanted.kinds[own], library.strokes.kinds[row + other]
-                alike_form = unlike[reverse, place, row + other] < SAME_FORM
-                if alike_form and _KINDS_APART[kinds] < 1 and 0.4 < ratio < 2.5:
+                near = unlike[reverse, place, row + other] < SAME_FORM and 0.4 < ratio < 2.5
+                if near and _kinds_apart(wanted, own, library.strokes, row + other) < 1:
                     alike.append((own, other, reverse))
         if not alike:
             continue

@@ -18,22 +18,22 @@ from glyphfill_daemon.references.reference import Reference
 
 # A cost is roughly the chance that a designer will have to mend the spot.
 COSTS = {
-    Flaw.STRETCHED: 0.9,
-    Flaw.DISPLACED: 0.2,
+    Flaw.STRETCHED: 0.6,
+    Flaw.DISPLACED: 0.15,
     Flaw.BENT: 0.1,
-    Flaw.OTHER_KIND: 0.6,
-    Flaw.OTHER_JOINS: 0.5,
+    Flaw.OTHER_KIND: 0.45,
+    Flaw.OTHER_JOINS: 0.4,
     Flaw.BARE_END: 0.45,
-    Flaw.TERMINAL: 0.25,
-    Flaw.TANGLED: 0.5,
+    Flaw.TERMINAL: 0.2,
+    Flaw.TANGLED: 0.35,
     Flaw.SCARRED: 0.03,
     Flaw.MISFIT: 0.4,
     Flaw.MOVED: 0.1,
-    Flaw.ASTRAY: 0.2,
+    Flaw.ASTRAY: 0.12,
 }
 OWN_FORM = 0.35  # of the cost of misfit: a component that fits badly is often the designer's form
 OTHER_NAME = 0.1
-OTHER_JAMO, OTHER_VOWEL, OTHER_FINAL = 0.3, 0.08, 0.15
+OTHER_JAMO, OTHER_VOWEL, OTHER_FINAL = 0.3, 0.08, 0.4
 ODD_SHAPES = 0.15  # more or fewer shapes than the designer usually gives the component
 STRAY, STRAY_PX = 0.08, 11  # for each pixel past these, where the strokes are not the same
 OTHER_FORM = 0.35  # the most for that, if both are surely the component

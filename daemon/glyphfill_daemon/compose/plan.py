@@ -35,6 +35,7 @@ VOTE_SPREAD = 0.08  # a rival that costs this much more has 1/e of the vote
 CORRECTED = 1.5  # taken off, where the size and place are within these of the corrected part's
 LIKE_SIZE, LIKE_PLACE_PX = 0.45, 40
 _JOIN_COSTS = np.array([JOINS[join] for join in Join])
+_REGULAR_STEM_PX = 19
 _MOST_SEARCHED = 14  # elements at once
 
 Members = tuple[int, ...]
@@ -63,6 +64,11 @@ class Step:
         return bool(self.source and self.source.name)
 
 
+def tightness(stem_px: float) -> float:
+    """How much harder it is to fit pieces together in a heavy face, which has little white."""
+    return float(np.clip((stem_px / _REGULAR_STEM_PX) ** 2, 1, 3))
+
+
 def borrowing(target: Part) -> Step:
     """The step that takes a part from the content font."""
     strokes = target.strokes
@@ -81,8 +87,8 @@ def _stands_for(part: Part, node: Part) -> bool:
 class Planner:
     """Covers a character with few, large pieces that need little change."""
 
-    def __init__(self, references: Sequence[Reference]) -> None:
-        self.offers = Offers(references)
+    def __init__(self, references: Sequence[Reference], stem_px: float) -> None:
+        self.offers, self.tightness = Offers(references), tightness(stem_px)
         self.parts = [part for each in references for part in each.parts.walk()]
         self.barred = self.offers.barred
         self._leaves = [part for part in self.parts if not part.children]
@@ -133,7 +139,7 @@ class Planner:
                 ranked[members],
                 costs[members],
             )
-            for members in cover(target, costs)
+            for members in cover(target, costs, self.tightness)
         ]
 
     def _gather(self, target: Part, also: Sequence[Part]) -> dict[Members, list[Offer]]:
@@ -192,7 +198,7 @@ def cost_of(plan: Sequence[Step]) -> float:
     return sum(step.cost + _apart_cost(step.target.skeleton, step.target.members) for step in plan)
 
 
-def cover(target: Part, costs: dict[Members, float]) -> list[Members]:
+def cover(target: Part, costs: dict[Members, float], tight: float = 1) -> list[Members]:
     """The cheapest sets that have each element once."""
     # In the order of the tree, few sets are ever begun and unfinished at once.
     place = {
@@ -201,7 +207,9 @@ def cover(target: Part, costs: dict[Members, float]) -> list[Members]:
     starting: dict[int, list[tuple[int, float, Members]]] = defaultdict(list)
     for members, cost in costs.items():
         bits = sum(1 << place[each] for each in members)
-        starting[bits & -bits].append((bits, cost + _apart_cost(target.skeleton, members), members))
+        starting[bits & -bits].append(
+            (bits, cost + tight * _apart_cost(target.skeleton, members), members)
+        )
 
     @cache
     def cheapest(left: int) -> tuple[float, tuple[Members, ...]]:

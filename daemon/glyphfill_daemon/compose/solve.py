@@ -57,7 +57,7 @@ def finish(draft: Draft) -> Draft:
         )
         if np.abs(system.edge.points - before).max() < 0.4:
             break
-    return system.result()
+    return system.result(joins.squared_off(system, ends))
 
 
 def _towards(system: System, layout: Image) -> Demands:

@@ -39,7 +39,7 @@ class Style:
         self.frame, self.region = frame, region
         self.references = {reference.parts.char: reference for reference in references}
         known = list(self.references.values())
-        self.planner = Planner(known)
+        self.planner = Planner(known, frame.stem_px)
         self.placing = Placing(known)
         self.selector = Selector(list(self.references), self.planner)
         self.habits = Habits.of(

@@ -216,7 +216,7 @@ def _beside(starts: Points, steps: Vectors, polyline: Polyline) -> Mask:
     """For each straight step, whether there is ink just to its left, all along it."""
     inward = 0.3 * unit(steps)[:, ::-1] * (-1, 1)
     probes = starts + inward + np.array([0.15, 0.5, 0.85])[:, None, None] * steps
-    return polyline.inside(probes.reshape(-1, 2)).reshape(3, -1).all(0)
+    return np.logical_and.reduce(polyline.inside(probes.reshape(-1, 2)).reshape(3, -1))
 
 
 def _leaves_a_hole(loop: Points) -> bool:
