@@ -18,6 +18,8 @@ _CLUSTERS = (
     "ᆩ:ra(ᆨ) ᆻ:ra(ᆺ) ᆪ:a(ᆨ,ᆺ) ᆬ:a(ᆫ,ᆽ) ᆭ:a(ᆫ,ᇂ) ᆰ:a(ᆯ,ᆨ) ᆱ:a(ᆯ,ᆷ) "
     "ᆲ:a(ᆯ,ᆸ) ᆳ:a(ᆯ,ᆺ) ᆴ:a(ᆯ,ᇀ) ᆵ:a(ᆯ,ᇁ) ᆶ:a(ᆯ,ᇂ) ᆹ:a(ᆸ,ᆺ)"
 )
+# The data has these side by side, so their 門 would not be found.
+_ERRATA = "問:st(門,口) 閄:st(門,人) 𡭜:st(门,小) 𡮉:st(門,小) 𫔤:st(門,㪯)"
 _REPEATS = {"ra": ("a", 2), "rd": ("d", 2), "r3a": ("a", 3), "r3d": ("d", 3)}
 
 
@@ -32,7 +34,7 @@ class Rule(NamedTuple):
 @cache
 def _table() -> dict[str, str]:
     text = Path(__file__).with_name("data").joinpath("cjk-decomp.txt").read_text("utf-8")
-    return dict(line.split(":", 1) for line in (*text.split(), *_CLUSTERS.split()))
+    return dict(line.split(":", 1) for line in f"{text} {_CLUSTERS} {_ERRATA}".split())
 
 
 def _parse(formula: str) -> tuple[str, list[str]]:
