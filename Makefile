@@ -38,6 +38,7 @@ bench: .venv/bench
 	$(BIN)/python -m benchmarks.suggest
 	$(BIN)/python -m benchmarks.watch
 	$(BIN)/python -m benchmarks.proof
+	$(BIN)/python -m benchmarks.review
 	$(BIN)/python -m benchmarks.kills
 
 protos: .venv/ready

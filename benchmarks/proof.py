@@ -1,40 +1,24 @@
 """Write the proof of a font with many generated glyphs, and open it in Chromium.
 
-python -m benchmarks.proof [FONT]; by default, 200 generated glyphs repeated to make 10,000.
+python -m benchmarks.proof [FONT]; by default, 100 generated glyphs repeated to make 10,000.
 """
 
 import shutil
 import subprocess
 import sys
 import time
-from itertools import cycle
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
-from ufoLib2 import Font
 
-from benchmarks.common import COMMAND, OUT, cut, fill, show, stop
-from glyphfill.contract.charsets import charset
+from benchmarks.common import COMMAND, OUT, show
+from benchmarks.review import large_font
 
 PAINTED = """async () => {
     await new Promise(requestAnimationFrame);
     await document.fonts.ready;
     await new Promise(requestAnimationFrame);
 }"""
-
-
-def large_font() -> Path:
-    face, path = cut("wenkai", 100, "-proof")
-    fill(path, "--chars", face.targets)
-    stop()
-    font = Font.open(path)
-    models = [font[f"uni{ord(char):04X}"] for char in face.targets]
-    free = [char for char in charset("gbk") if f"uni{ord(char):04X}" not in font]
-    for char, model in zip(free[: 10_000 - len(models)], cycle(models)):
-        font.addGlyph(glyph := model.copy(f"uni{ord(char):04X}"))
-        glyph.unicodes = [ord(char)]
-    font.save(validate=False)
-    return path
 
 
 def main(font: Path) -> None:
@@ -59,4 +43,4 @@ def main(font: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else large_font())
+    main(Path(sys.argv[1]) if sys.argv[1:] else large_font(10_000))

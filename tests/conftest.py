@@ -10,6 +10,7 @@ import hypothesis
 import pytest
 import torch
 from fontTools.ttLib import TTFont
+from playwright.sync_api import sync_playwright
 
 from demo.cutting import cut, noto_serif
 from glyphfill.jobs import client
@@ -75,6 +76,14 @@ def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("GLYPHFILL_HOME", str(tmp_path / "home"))
     yield tmp_path / "home"
     client.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (path := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path)
 
 
 @pytest.fixture(scope="session")

@@ -2,12 +2,20 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Unpack, get_type_hints
+from typing import TYPE_CHECKING, Any, Unpack, get_type_hints
 
 from glyphfill.contract.errors import DaemonError, FontError, GlyphfillError, InputError, LimitError
 from glyphfill.contract.faults import Fault
 from glyphfill.contract.options import FillOptions, spell_out
-from glyphfill.jobs.report import Filled, Progress, Report, Skipped
+from glyphfill.jobs.report import Filled, Progress, Report, Skipped, Steering
+
+# Importing the package must not load gRPC, since its errors and charsets are used without it.
+# So each function imports what it needs.
+if TYPE_CHECKING:
+    from glyphfill.commands.steering import Wish
+    from glyphfill.fonts.editor.open_font import OpenFont
+    from glyphfill.fonts.family import Family
+    from glyphfill.state.ledger import Ledger
 
 __all__ = [
     "DaemonError",
@@ -21,7 +29,10 @@ __all__ = [
     "Progress",
     "Report",
     "Skipped",
+    "Steering",
+    "avoid",
     "fill",
+    "prefer",
 ]
 
 
@@ -39,15 +50,68 @@ def fill(
     The options are those of the command line: `glyphfill fill --help` explains each.
     An exception raised by `progress` cancels the job, and the glyphs made so far stay.
     """
-    # Importing the package must not load gRPC: its errors and charsets are used without it.
     from glyphfill.colour.colours import Colours
+    from glyphfill.jobs import job
+    from glyphfill.jobs.request import Request
+
+    store, family, ledger = _opened(font)
+    text = None if chars is None else "".join(chars)
+    request = Request.of(text, [] if charset is None else [charset], **options)
+    return job.run(family, ledger, request, progress, Colours.asked_for(store, request.options))
+
+
+spell_out(fill, get_type_hints(FillOptions))
+
+
+def prefer(
+    font: Any,
+    component: str,
+    source: str | None = None,
+    *,
+    clear: bool = False,
+    progress: Callable[[Progress], object] | None = None,
+    **options: Unpack[FillOptions],
+) -> Steering:
+    """Use the `source` glyph's drawing of a component wherever it fits, now and in later fills.
+
+    `clear` undoes it, and `dry_run=True` only reports the glyphs that would be drawn again.
+    """
+    from glyphfill.commands.steering import Prefer
+
+    return _steer(font, Prefer.of(component, source, clear), progress, options)
+
+
+def avoid(
+    font: Any,
+    chars: Iterable[str] = "",
+    *,
+    clear: bool = False,
+    progress: Callable[[Progress], object] | None = None,
+    **options: Unpack[FillOptions],
+) -> Steering:
+    """Borrow nothing from these glyphs, now and in later fills. Otherwise it is like `prefer`."""
+    from glyphfill.commands.steering import Avoid
+
+    return _steer(font, Avoid.of("".join(chars), clear), progress, options)
+
+
+def _steer(
+    font: Any, wish: "Wish", progress: Callable[[Progress], object] | None, options: FillOptions
+) -> Steering:
+    from glyphfill.commands.steering import steer
+    from glyphfill.jobs import job
+    from glyphfill.jobs.request import Request
+
+    _, family, ledger = _opened(font)
+    return steer([job.begin(family, ledger, Request.of(**options), progress)], wish)
+
+
+def _opened(font: Any) -> "tuple[OpenFont, Family, Ledger]":
     from glyphfill.editors.dispatcher import EditorDispatcher
     from glyphfill.editors.font_parts import FontParts
     from glyphfill.fonts.editor.open_font import OpenFont
     from glyphfill.fonts.family import Family
     from glyphfill.fonts.store import Master
-    from glyphfill.jobs import job
-    from glyphfill.jobs.request import Request
     from glyphfill.state.ledger import Ledger
 
     if not hasattr(font, "defaultLayer") or not hasattr(font, "getCharacterMapping"):
@@ -55,12 +119,5 @@ def fill(
             f"Expected an open fontParts font, not {type(font).__name__}. "
             "Open one with fontParts.world.OpenFont(path)."
         )
-    text = None if chars is None else "".join(chars)
-    request = Request.of(text, [] if charset is None else [charset], **options)
     store = OpenFont(EditorDispatcher(FontParts(font)), [Master("Regular")])
-    colours = Colours.asked_for(store, request.options)
-    ledger = Ledger(Path(font.path) if font.path else None)
-    return job.run(Family(store), ledger, request, progress, colours)
-
-
-spell_out(fill, get_type_hints(FillOptions))
+    return store, Family(store), Ledger(Path(font.path) if font.path else None)

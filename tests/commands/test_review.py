@@ -3,17 +3,15 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 from ufoLib2 import Font
 from ufoLib2.objects import Component
 
+from glyphfill.commands.specimen import prose
 from glyphfill.contract.charsets import charset
 from glyphfill.state.provenance import KEY, State, state_of
 from tests.conftest import HAN, chars, files, fill, glyphfill, refusal
 from tests.helpers.commands import run
 from tests.helpers.fonts import WEIGHTS, compiled, masters, write
-
-CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +25,8 @@ def master_copy(pristine, tmp_path_factory):
     for each in filled:
         if KEY in each.lib:
             each.lib[KEY] |= {"doubtful": each.unicode == ord("洞"), "fault": "missing"}
+            each.lib[KEY]["confidence"] = "洞桐好清叮".index(chr(each.unicode)) / 5
+            each.lib[KEY]["faults"] = [{"kind": "join", "x": 300, "y": 9, "master": 0}]
     filled["uni53EE"].move((3, 0))
     filled.save()
     return path, glyph
@@ -94,28 +94,44 @@ def test_suggestions_cover_what_is_missing(ufo, tmp_path):
     assert "--charset" in refusal("suggest", empty)
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-def test_the_proof_in_a_browser(filled, tmp_path):
+def test_the_proof_in_a_browser(browser, filled, tmp_path):
     (text := tmp_path / "text.txt").write_text("<script>江清，月近人\n", "utf-8")
     before = files(filled)
     glyphfill("proof", filled, "--output", proof := tmp_path / "proof.html", "--text", text)
     assert files(filled) == before
-    with sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=CHROMIUM).new_page()
-        requests = []
-        page.on("request", lambda request: requests.append(request.url[:5]))
-        page.goto(proof.as_uri())
-        states = "document.fonts.ready.then(all => [...all].map(font => font.status))"
-        assert page.evaluate(states) == ["loaded"]
-        assert set(requests) <= {"file:", "data:"}
-        assert page.inner_text("h1") == "Proof of <i>Font.ufo"
-        cards = page.locator("figure")
-        assert cards.locator("b").all_text_contents() == list("洞好桐清")
-        assert "a missing stroke" in cards.first.text_content()
-        assert "<b>qing&" in cards.last.text_content()
-        assert set(cards.last.locator("i").text_content()) & set("请晴")
-        assert page.locator(".text p").all_text_contents() == ["江清"] * 4
-        assert page.locator("script").count() == 0
+    page, requests = browser.new_page(), []
+    page.on("request", lambda request: requests.append(request.url[:5]))
+    page.goto(proof.as_uri())
+    states = "document.fonts.ready.then(all => [...all].map(font => font.status))"
+    assert page.evaluate(states) == ["loaded"]
+    assert set(requests) <= {"file:", "data:"}
+    assert page.inner_text("h1") == "Proof of <i>Font.ufo"
+    cards = page.locator("figure")
+    assert cards.locator("b").all_text_contents() == list("洞桐好清")
+    assert "a missing stroke" in cards.first.text_content()
+    assert cards.first.locator(".ring").get_attribute("cx") == "300"
+    assert "<b>qing&" in cards.last.text_content()
+    assert set(cards.last.locator("i").text_content()) & set("请晴")
+    assert page.locator(".text p").all_text_contents() == ["<script>江清，月近人"] * 4
+    lacking = page.locator(".text p").first.locator("s").all_text_contents()
+    assert "".join(lacking) == "<script>，月近人"
+    assert page.locator("script").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("char", "region", "words"),
+    [
+        ("桃", "sc", "忽逢桃花林，夹岸数百步"),
+        ("桃", "tc", "忽逢桃花林，夾岸數百步"),
+        ("猫", "jp", "吾輩は猫である。"),
+        ("잎", "", "없기를, 잎새에"),
+        ("鬱", "hk", "「鬱」"),
+    ],
+)
+def test_glyphs_are_set_in_real_text_of_their_language(char, region, words):
+    inked = set("".join(map(charset, ("gbk", "hangul", "kana"))))
+    assert words in prose.sentence_with(char, region, inked)
+    assert words in "".join(prose.paragraphs_with([char], region, inked)[:1])
 
 
 def test_the_proof_as_a_pdf(filled, tmp_path):

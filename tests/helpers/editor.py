@@ -4,6 +4,9 @@ import json
 import os
 import subprocess
 import sys
+import threading
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import glyphsLib
@@ -46,6 +49,23 @@ class Editor:
             font.save(ufos := ufos[0].with_suffix(".glyphs"))
             ufos = [ufos]
         self.open(*ufos)
+
+    @contextmanager
+    def running(self):
+        """Its event loop turns while the test does something else."""
+
+        def loop():
+            while not done.is_set():
+                self.turn()
+                time.sleep(0.002)
+
+        done = threading.Event()
+        (thread := threading.Thread(target=loop)).start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()
 
     def do(self, title, words, selected="", typed=None):
         self.select(selected)

@@ -53,12 +53,15 @@ def opened(path, kind=None):
         yield source.families[0], source.ledgers[0]
 
 
-def fill_made_up(path, text, kind=None):
+def fill_made_up(path, text, kind=None, confidences=None):
     with opened(path, kind) as (family, ledger):
         family.look()
         ledger.follow(family.store.font_data, font := family.survey())
         family.store.begin()
         results = {font.name_for(char): made_up(char, font) for char in text}
+        for char, confidence in (confidences or {}).items():
+            glyph = results[font.name_for(char)].glyph
+            glyph.confidence, glyph.doubtful = confidence, confidence < 0.5
         assert family.insert(font, results) == results.keys()
         with ledger.editing() as notes:
             notes.land(text)

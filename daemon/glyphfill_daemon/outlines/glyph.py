@@ -29,6 +29,14 @@ class FaultAt(NamedTuple):
     master: int
 
 
+class Origin(NamedTuple):
+    """Contours that came from one reference."""
+
+    source: str
+    component: str  # as `components` names it. Loose strokes have no name.
+    contours: range
+
+
 @dataclass(frozen=True)
 class Glyph:
     """Its drawings by master, with how far to trust them and where they came from."""
@@ -40,6 +48,8 @@ class Glyph:
     fault: str = ""  # as the contract names them
     sources: Sequence[str] = ()  # the references that gave it ink, the largest share first
     faults: Sequence[FaultAt] = ()  # the worst first
+    origins: Sequence[Origin] = ()
+    rank: int = 0  # among its variants, when all are asked for
 
     def across_scripts(self) -> "Glyph":
         """Marked as having taken its style from another script."""

@@ -35,6 +35,7 @@ class DrawOptions:
     size_px: int = CANVAS_PX  # where the cascade stops
     engine: Engine = Engine.HFH
     effort: Effort = Effort.NORMAL
+    avoided: frozenset[str] = frozenset()  # references that nothing is borrowed from
 
     def plan(
         self,
@@ -44,7 +45,7 @@ class DrawOptions:
         without: Collection[str] = (),
     ) -> list[Step]:
         return prepared.style.planner.plan(
-            tree, avoid, self.seed // VARIANTS, self.corrected, without
+            tree, avoid, self.seed // VARIANTS, self.corrected, self.avoided.union(without)
         )
 
 

@@ -6,31 +6,45 @@ from dataclasses import replace
 from glyphfill_daemon.check.critic import WORTH_SHOWING, Review
 from glyphfill_daemon.check.judge import Verdict
 from glyphfill_daemon.check.reviewing import with_spelling
+from glyphfill_daemon.compose.draft import Draft
 from glyphfill_daemon.compose.masters import Drawings
 from glyphfill_daemon.geometry.arrays import Image
 from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline, transform
-from glyphfill_daemon.outlines.glyph import DOUBTFUL_BELOW, Drawn, FaultAt, Glyph
+from glyphfill_daemon.outlines.glyph import DOUBTFUL_BELOW, Drawn, FaultAt, Glyph, Origin
 from glyphfill_daemon.outlines.own import on_grid
 from glyphfill_daemon.outlines.trace import trace
 from glyphfill_daemon.pipeline.attempt import Attempt, DrawOptions, read
 from glyphfill_daemon.pipeline.enlarging import to_finest
 from glyphfill_daemon.pipeline.prepared import PreparedFont
-from glyphfill_daemon.pipeline.search import search
+from glyphfill_daemon.pipeline.search import search, search_variants
 from glyphfill_daemon.references.reference import Reference
 
 Judged = Mapping[int, tuple[Review, Verdict]]  # by master
 
 
 def draw(prepared: PreparedFont, chars: Sequence[str], options: DrawOptions) -> list[Glyph]:
-    best = dict(zip(chars, search(prepared, chars, options), strict=True))
-    unread = [char for char, made in best.items() if not made.verdict]
-    best |= zip(unread, read(prepared, [best[char] for char in unread], options), strict=True)
-    roughs = {char: made.rough for char, made in best.items() if made.rough}
+    return _finished(prepared, search(prepared, chars, options), options)
+
+
+def variants(prepared: PreparedFont, chars: Sequence[str], options: DrawOptions) -> list[Glyph]:
+    """What `draw` gives for each seed of the options' six, from one search."""
+    return [
+        replace(glyph, rank=rank)
+        for found in search_variants(prepared, chars, options)
+        for rank, glyph in enumerate(_finished(prepared, found, options))
+    ]
+
+
+def _finished(prepared: PreparedFont, found: list[Attempt], options: DrawOptions) -> list[Glyph]:
+    best = dict(enumerate(found))
+    unread = [n for n, made in best.items() if not made.verdict]
+    best |= zip(unread, read(prepared, [best[n] for n in unread], options), strict=True)
+    roughs = {n: made.rough for n, made in best.items() if made.rough}
     inks = [rough.ink for rough in roughs.values()]
     if options.size_px > CANVAS_PX:
         inks = to_finest(prepared, list(roughs.values()), options.sampling)
     to_trace = dict(zip(roughs, inks, strict=True))
-    return [_outlined(prepared, char, best[char], to_trace.get(char)) for char in chars]
+    return [_outlined(prepared, made.draft.char, made, to_trace.get(n)) for n, made in best.items()]
 
 
 def _outlined(prepared: PreparedFont, char: str, made: Attempt, to_trace: Image | None) -> Glyph:
@@ -50,7 +64,17 @@ def _outlined(prepared: PreparedFont, char: str, made: Attempt, to_trace: Image 
     by_size = sorted(made.draft.plan, key=lambda step: -step.target.length)
     sources = list(dict.fromkeys(step.source.char for step in by_size if step.source))
     glyph = Glyph(char, masters, references=sorted({*made.shown, *sources}), sources=sources)
-    return _with_faults(prepared, glyph, judged)
+    return _with_faults(prepared, replace(glyph, origins=_origins(made.draft)), judged)
+
+
+def _origins(draft: Draft) -> list[Origin]:
+    """Every master has the pieces' contours in the same order."""
+    found, start = [], 0
+    for piece in (piece for piece in draft.pieces if not piece.traced):
+        contours = range(start, start := start + len(piece.outline.ends))
+        if source := piece.step.source:
+            found.append(Origin(source.char, source.name, contours))
+    return found
 
 
 def _with_faults(prepared: PreparedFont, glyph: Glyph, judged: Judged, most: float = 1) -> Glyph:

@@ -1,12 +1,13 @@
 """Follow the designer's edits: find the parts that changed, and the glyphs that they improve."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from glyphfill_daemon.characters.components import within
+from glyphfill_daemon.characters.familiar import is_whole
 from glyphfill_daemon.characters.parts import Part
 from glyphfill_daemon.compose.plan import cost_of
 from glyphfill_daemon.geometry.raster import transform
@@ -35,7 +36,7 @@ class Earlier(NamedTuple):
 
 
 def _touched(prepared: PreparedFont, change: Change) -> list[Part]:
-    """The parts of a reference that have an edited stroke."""
+    """The components of a reference that an edit is about."""
     reference = prepared.style.references.get(change.char)
     if reference is None or not change.coordinates:
         return []
@@ -45,7 +46,20 @@ def _touched(prepared: PreparedFont, change: Change) -> list[Part]:
     contours = reference.contours
     contour = np.searchsorted(contours.apart.ends, KDTree(contours.apart.points).query(points)[1])
     edited = set(contours.totals.argmax(1)[contours.shapes[contour]])
-    return [part for part in reference.parts.walk() if edited.intersection(part.members)]
+    whole = reference.parts
+    return [part for part in _narrowed(whole, edited, True) if _is_component(part, whole)]
+
+
+def _narrowed(part: Part, edited: set[int], is_glyph: bool = False) -> Iterator[Part]:
+    """Down to the smallest that has the whole edit, on each side of the glyph.
+
+    A new 言 is no correction of 口, which 聽 or 站 would then follow.
+    """
+    yield part
+    touched = [child for child in part.children if edited.intersection(child.members)]
+    if not is_whole(part.name) and (is_glyph or len(touched) == 1):
+        for child in touched:
+            yield from _narrowed(child, edited)
 
 
 def _is_component(part: Part, whole: Part) -> bool:
@@ -57,11 +71,22 @@ def corrected(prepared: PreparedFont, changes: Iterable[Change]) -> list[Part]:
     """The components to prefer. One that lacks a stroke was saved half drawn."""
     found = []
     for part in (part for change in changes for part in _touched(prepared, change)):
-        reference, reading, _ = prepared.studied[part.char]
-        finished = reading[list(part.members), Fault.MISSING].max() < 0
-        if finished and _is_component(part, reference.parts):
+        _, reading, _ = prepared.studied[part.char]
+        if reading[list(part.members), Fault.MISSING].max() < 0:
             found.append(part)
     return found
+
+
+def preferred(prepared: PreparedFont, wishes: Iterable[tuple[str, str]]) -> list[Part]:
+    """Each wish is a component, and the reference to take it from."""
+    references = prepared.style.references
+    return [
+        part
+        for component, source in wishes
+        if source in references
+        for part in references[source].parts.walk()
+        if part.name == component
+    ]
 
 
 class ReferenceEdits:
@@ -77,7 +102,7 @@ class ReferenceEdits:
         self.edited = {part for change in changes for part in _touched(prepared, change)}
 
     def concerning(self, glyphs: Sequence[Earlier]) -> list[str]:
-        """Those with ink from a changed reference or with a changed component, likeliest first."""
+        """Those that have a new or an edited component, likeliest first."""
         references = self.prepared.style.references
         sizes = {
             part.name: part.length
@@ -86,9 +111,8 @@ class ReferenceEdits:
         }
         shares = {}
         for glyph in glyphs:
-            char = glyph.char
-            share = sum(sizes.get(name, 0) for name in within(char))
-            shares[char] = share + len(self.chars.intersection(glyph.sources))
+            share = sum(sizes.get(name, 0) for name in within(glyph.char))
+            shares[glyph.char] = share and share + len(self.chars.intersection(glyph.sources))
         return sorted(filter(shares.get, shares), key=lambda char: -shares[char])
 
     def revise(
@@ -117,7 +141,7 @@ class ReferenceEdits:
         tree = self.prepared.style.parts(char)
         plan = self.options.plan(self.prepared, tree)
         sources = [step.source for step in plan if step.source]
-        if any(self._has_edit(source) for source in sources):
+        if any(self._has_edit(source, char) for source in sources):
             return True
         new = {part.char for part in self.added}.intersection(source.char for source in sources)
         if not new:
@@ -125,6 +149,11 @@ class ReferenceEdits:
         without = self.options.plan(self.prepared, tree, without=new)
         return cost_of(without) - cost_of(plan) > _GAIN
 
-    def _has_edit(self, source: Part) -> bool:
-        edited = (part for part in self.edited if part.char == source.char and not part.children)
-        return any(part.members[0] in source.members for part in edited)
+    def _has_edit(self, source: Part, char: str) -> bool:
+        """Whether it gives the character an edited component, and not just strokes of one."""
+        return any(
+            part.char == source.char
+            and part.name in within(char)
+            and {*part.members} <= {*source.members}
+            for part in self.edited
+        )

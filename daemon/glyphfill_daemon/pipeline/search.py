@@ -82,13 +82,13 @@ class _Search:
                 }
                 yield [*before, *rivals], cost_of(plan) + blame[number] + _HOPELESS
 
-    def variant(self, rank: int, first: Attempt) -> Attempt:
-        """Of those that differ visibly, best first. Past the last, they come round again."""
+    def variants(self, first: Attempt) -> list[Attempt]:
+        """Those that differ visibly, best first."""
         distinct = [first]
         for each in sorted(self.tried, key=lambda each: each.review.risk):
-            if len(distinct) <= rank and all(_differs(each, other) for other in distinct):
+            if len(distinct) < VARIANTS and all(_differs(each, other) for other in distinct):
                 distinct.append(each)
-        return distinct[rank % len(distinct)]
+        return distinct
 
 
 def _differs(first: Attempt, second: Attempt) -> bool:
@@ -96,13 +96,25 @@ def _differs(first: Attempt, second: Attempt) -> bool:
 
 
 def search(prepared: PreparedFont, chars: Sequence[str], options: DrawOptions) -> list[Attempt]:
-    searches, budget = [_Search(prepared, char, options) for char in chars], BUDGETS[options.effort]
-    _rounds(prepared, searches, options, budget)
-    found = [each.tried[each.best] for each in searches]
+    """Past a character's last variant, they come round again."""
     if rank := options.seed % VARIANTS:
-        _rounds(prepared, searches, options, Budget(_FOR_VARIANTS, 1))
-        found = [each.variant(rank, first) for each, first in zip(searches, found, strict=True)]
-    return found
+        return [each[rank % len(each)] for each in search_variants(prepared, chars, options)]
+    return [each.tried[each.best] for each in _searched(prepared, chars, options)]
+
+
+def search_variants(
+    prepared: PreparedFont, chars: Sequence[str], options: DrawOptions
+) -> list[list[Attempt]]:
+    searches = _searched(prepared, chars, options)
+    best = [each.tried[each.best] for each in searches]
+    _rounds(prepared, searches, options, Budget(_FOR_VARIANTS, 1))
+    return [each.variants(first) for each, first in zip(searches, best, strict=True)]
+
+
+def _searched(prepared: PreparedFont, chars: Sequence[str], options: DrawOptions) -> list[_Search]:
+    searches = [_Search(prepared, char, options) for char in chars]
+    _rounds(prepared, searches, options, BUDGETS[options.effort])
+    return searches
 
 
 def _rounds(

@@ -18,10 +18,10 @@ from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.outlines.glyph import Glyph
 from glyphfill_daemon.outlines.metrics import Metrics
 from glyphfill_daemon.pipeline import engine
-from glyphfill_daemon.pipeline.attempt import DrawOptions
+from glyphfill_daemon.pipeline.attempt import VARIANTS, DrawOptions
 from glyphfill_daemon.pipeline.model_set import Models
 from glyphfill_daemon.pipeline.prepared import PreparedFont, measure
-from glyphfill_daemon.pipeline.revision import Change, Earlier, ReferenceEdits, corrected
+from glyphfill_daemon.pipeline.revision import Change, Earlier, ReferenceEdits, corrected, preferred
 from glyphfill_daemon.service.bugs import Bug, guarded, guarded_one
 from glyphfill_daemon.service.intake import ReceivedJob
 from glyphfill_daemon.service.preparing import PreparedFontCache, Purpose
@@ -103,6 +103,7 @@ class Filling:
         job, style_script = self.received.job, self.style_script(script)
         references = self.received.references[style_script]
         changed = {chr(change.code_point) for change in (*job.corrections, *job.news)}
+        changed.update(chr(each.source) for each in job.preferred)
         converts = style_script is Script.HAN and self.drawn_for != self.region
         drawn_for = self.drawn_for if converts else None
         purpose = Purpose(
@@ -124,18 +125,21 @@ class Filling:
         if lacking := to_draw(prepared.style.planner.parts, prepared.style.planner.barred, chars):
             yield pb.FillEvent(regional=pb.Regional(components=map(ord, lacking)))
 
+        wishes = [(chr(each.component), chr(each.source)) for each in job.preferred]
         options = DrawOptions(
             seed=job.seed,
             sampling=Sampling(steps=job.steps),
             outlines=self.received.outlines,
-            corrected=corrected(prepared, _changes(job.corrections)),
+            corrected=corrected(prepared, _changes(job.corrections)) + preferred(prepared, wishes),
+            avoided=frozenset(map(chr, job.avoided)),
             size_px=self.size_px,
             engine=self.received.engine,
             effort=Effort(self.received.options["effort"] or self._usual_effort()),
         )
         metrics = self.metrics(script, prepared)
         begun = [char for char in chars if 0 < len(references.drawn(char)) < len(prepared.masters)]
-        draw = partial(_draw, prepared, [each.only(begun) for each in references.masters], options)
+        drawn = [each.only(begun) for each in references.masters]
+        draw = partial(_draw, prepared, drawn, options, job.variants)
         edits = ReferenceEdits(prepared, options, _changes(job.news))
         concerned = edits.concerning([earlier[char] for char in chars if char in earlier])
         unconcerned = sorted(earlier.keys() & set(chars) - set(concerned))
@@ -151,8 +155,12 @@ class Filling:
                 if isinstance(glyph, Glyph) and glyph.char in earlier and not glyph.masters:
                     yield skip(glyph.char, _NO_BETTER)
                 else:
-                    yield _event(glyph, style_script is script, metrics)
-            yield len(glyphs)
+                    yield _event(glyph, style_script is script, metrics, self._first_seed())
+            yield len({glyph.char for glyph in glyphs})
+
+    def _first_seed(self) -> int:
+        job = self.received.job
+        return job.seed - job.seed % VARIANTS if job.variants else job.seed
 
     def _usual_effort(self) -> Effort:
         return Effort.NORMAL if self.models.sampler.device.type == "cpu" else Effort.THOROUGH
@@ -168,6 +176,8 @@ class Filling:
         if not chars:
             return
         references = self.received.references[style_script]
+        if (rest := references.without({*map(chr, job.avoided)})).usable:
+            references = rest
         drawn = [master.only(list(references.usable)) for master in references.masters]
         if own := style_script is Script.THAI:
             masters = letters.from_references(drawn)
@@ -176,7 +186,7 @@ class Filling:
         metrics = [Metrics.of(spacings) for spacings in references.spacings]
         for char in chars:
             draw = partial(letters.draw, masters, sorted(references.usable) if own else (), char)
-            yield _event(guarded_one(char, draw), own, metrics)
+            yield _event(guarded_one(char, draw), own, metrics, self._first_seed())
             yield 1
 
 
@@ -190,16 +200,21 @@ def _changes(changes: Iterable[pb.Change]) -> list[Change]:
 
 
 def _draw(
-    prepared: PreparedFont, drawn: list[Drawings], options: DrawOptions, chars: list[str]
+    prepared: PreparedFont,
+    drawn: list[Drawings],
+    options: DrawOptions,
+    variants: bool,
+    chars: list[str],
 ) -> list[Glyph]:
     begun = [char for char in chars if any(char in each.outlines for each in drawn)]
     completed = [engine.complete(prepared, char, drawn) for char in begun]
-    return completed + engine.draw(prepared, [char for char in chars if char not in begun], options)
+    draw = engine.variants if variants else engine.draw
+    return completed + draw(prepared, [char for char in chars if char not in begun], options)
 
 
-def _event(glyph: Glyph | Bug, own_script: bool, metrics: list[Metrics]) -> pb.FillEvent:
+def _event(glyph: Glyph | Bug, own_script: bool, metrics: list[Metrics], seed: int) -> pb.FillEvent:
     if isinstance(glyph, Bug):
         return skip(glyph.char, glyph.reason)
     made = glyph if own_script else glyph.across_scripts()
-    event = guarded_one(glyph.char, partial(result, made, metrics))
+    event = guarded_one(glyph.char, partial(result, made, metrics, seed))
     return skip(event.char, event.reason) if isinstance(event, Bug) else event

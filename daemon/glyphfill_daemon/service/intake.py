@@ -125,8 +125,11 @@ def receive(requests: Iterator[pb.FillRequest]) -> ReceivedJob:
             "None of the font's glyphs can serve as a reference: they enclose no "
             "ink, or are too rare for the content font. Draw a few common characters."
         )
-    for each in job.earlier:
-        _char(each.code_point)
+    preferred = (code for each in job.preferred for code in (each.component, each.source))
+    for code in (*(each.code_point for each in job.earlier), *preferred, *job.avoided):
+        _char(code)
+    if job.variants and job.earlier:
+        raise InputError("Ask for variants and for following the news in separate jobs.")
     for change in (*job.corrections, *job.news):
         char = _char(change.code_point)
         sound = len(change.coordinates) % 2 == 0 and np.isfinite(change.coordinates).all()

@@ -21,11 +21,14 @@ def learning(began: float, deadline: float) -> pb.FillEvent:
     return progress(pb.Progress.STAGE_LEARNING, min(round(time.monotonic() - began), total), total)
 
 
-def result(glyph: Glyph, metrics: list[Metrics]) -> pb.FillEvent:
+def result(glyph: Glyph, metrics: list[Metrics], seed: int = 0) -> pb.FillEvent:
     if not any(drawn.contours for drawn in glyph.masters.values()):
         return skip(glyph.char, "nothing usable came of these references")
     made = score_of(glyph, metrics)
     made.drawings.extend(_drawing(glyph.masters.get(n), each) for n, each in enumerate(metrics))
+    made.seed = seed + glyph.rank
+    for source, name, contours in glyph.origins:
+        made.pieces.add(source=ord(source), component=_code_point(name), contours=contours)
     return pb.FillEvent(glyph=made)
 
 
@@ -43,6 +46,10 @@ def score_of(glyph: Glyph, metrics: list[Metrics]) -> pb.Glyph:
             for kind, x, y, n in glyph.faults
         ],
     )
+
+
+def _code_point(component: str) -> int:
+    return ord(component) if len(component) == 1 else 0
 
 
 def _drawing(drawn: Drawn | None, metrics: Metrics) -> pb.Drawing:

@@ -26,6 +26,7 @@ class BridgeChannel:
         self.notices: list[tuple[str, str]] = []
         self.status: str | None = None
         self.working = self.watching = self.cancelled = self.saved = False
+        self.reviewing, self._asking = False, threading.Lock()
 
     def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
         with self.changed:
@@ -45,6 +46,7 @@ class BridgeChannel:
                 "status": self.status,
                 "busy": self.working or self.saved or bool(self.commands),
                 "watching": self.watching,
+                "reviewing": self.reviewing,
             }
             self.asked, self.notices = None, []
         return reply
@@ -54,7 +56,11 @@ class BridgeChannel:
         # Only a read may be given up. A write must be followed by the rest of its batch.
         if (arguments[1] if method == "in_layer" else method) == "read":
             self.check()
-        with self.changed:
+        return self.ask(method, *arguments)
+
+    def ask(self, method: str, *arguments: Any) -> Any:
+        """The same, for a review's own thread, which Cancel does not stop."""
+        with self._asking, self.changed:
             self.asked = [method, *arguments]
             self.changed.notify_all()
             self.changed.wait_for(lambda: self.answers)
@@ -63,6 +69,11 @@ class BridgeChannel:
     def check(self) -> None:
         if self.cancelled:
             raise Cancelled
+
+    def add_command(self, name: str) -> None:
+        with self.changed:
+            self.commands.append({"name": name})
+            self.changed.notify_all()
 
     def note_save(self) -> None:
         with self.changed:

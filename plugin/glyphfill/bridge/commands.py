@@ -2,12 +2,15 @@
 
 import time
 from contextlib import ExitStack, nullcontext
+from functools import partial
 
 from glyphfill.bridge.channel import BridgeChannel, Cancelled
 from glyphfill.bridge.opened import Opened
 from glyphfill.bridge.typed import request_from
 from glyphfill.colour.colours import Colours
 from glyphfill.commands import review
+from glyphfill.commands.page.followed import Reviewed
+from glyphfill.commands.page.review import RunningReview
 from glyphfill.commands.watch.rounds import Rounds
 from glyphfill.commands.watch.saves import Saves
 from glyphfill.commands.watch.watcher import Watcher
@@ -31,10 +34,14 @@ class Commands:
         self.channel, self.watch = channel, ExitStack()
         self.opened: Opened | None = None
         self.rounds: Rounds | None = None
+        self.review: RunningReview | None = None
 
     def run(self, name: str, text: str = "") -> None:
         if name == "unwatch":
             self._unwatch()
+            return
+        if name == "end review":
+            self._end_review()
             return
         if name == "saved":
             self._round()
@@ -51,6 +58,7 @@ class Commands:
             "accept": self._accept,
             "remove": self._remove,
             "watch": self._watch,
+            "review": self._review,
         }[name]
         self.channel.notify("tell", command(request))
 
@@ -58,6 +66,7 @@ class Commands:
         opened = Opened.of(self.channel.call("describe"))
         if opened != self.opened:
             self._unwatch()
+            self._end_review()
             if opened.paths or (self.opened and self.opened.paths):
                 self.channel.call("choose", opened.paths)
             self.font = OpenFont(self.channel.call, opened.masters, opened.sparse, opened.in_rules)
@@ -90,6 +99,25 @@ class Commands:
         chars = request.wanted or []
         removed = review.remove(self.family, self.ledger, chars, Colours.of(self.font))
         return summary.of_review("Removed", removed)
+
+    def _review(self, request: Request) -> str:
+        """It runs beside the menu's commands, so it has its own view of the font."""
+        if not self.review and (opened := self.opened):
+            font = OpenFont(self.channel.ask, opened.masters, opened.sparse, opened.in_rules)
+            reviewed = Reviewed(Family(font), Ledger(opened.home, opened.family), Colours.of(font))
+            title = opened.home.name if opened.home else "Untitled"
+            end = partial(self.channel.add_command, "end review")
+            self.channel.reviewing = True
+            self.review = RunningReview(title, [reviewed], opened.files, request, end).__enter__()
+        assert self.review
+        self.review.open_in_browser()
+        return f"Reviewing in your browser. If no page opens, go to {self.review.address}"
+
+    def _end_review(self) -> None:
+        if self.review:
+            self.review.__exit__()
+            self.review, self.channel.reviewing = None, False
+            self.channel.notify("tell", "The review has ended. Save the font to keep its verdicts.")
 
     def _watch(self, request: Request) -> str:
         colours = Colours.asked_for(self.font, request.options)

@@ -1,15 +1,52 @@
-"""`glyphfill accept` and `remove`."""
+"""`glyphfill review`, `accept` and `remove`."""
 
 import json
+import threading
+from contextlib import suppress
 from dataclasses import asdict
+from typing import Annotated, Unpack
 
-from glyphfill.cli.arguments import Chars, CharsFile, Font, Json, named_text, say_waiting
+from typer import Option
+
+from glyphfill.cli.arguments import (
+    Chars,
+    CharsFile,
+    Font,
+    Json,
+    named_text,
+    say,
+    say_waiting,
+    with_options,
+)
 from glyphfill.colour.colours import Colours
-from glyphfill.commands import review
+from glyphfill.commands import review as verdicts
+from glyphfill.commands.steering import REDRAW_OPTIONS
+from glyphfill.contract.options import FillOptions
 from glyphfill.fonts.opening import Source
 from glyphfill.jobs import summary
 from glyphfill.jobs.report import Review
+from glyphfill.jobs.request import Request
 from glyphfill.jobs.wanted import characters
+
+
+@with_options(*REDRAW_OPTIONS)
+def review(
+    font: Font,
+    browser: Annotated[bool, Option(help="Open the page in your browser.")] = True,
+    **options: Unpack[FillOptions],
+) -> None:
+    """Look the generated glyphs over in a browser, and give your verdicts. Ctrl-C ends it."""
+    from glyphfill.commands.page.review import RunningReview
+
+    request, ended = Request.of(editing=True, **options), threading.Event()
+    running = RunningReview.of(Source.in_place(font), request, ended.set)
+    with running, suppress(KeyboardInterrupt):
+        print(running.address, flush=True)
+        say(f"Reviewing {font} at that address, which is for you alone. Press Ctrl-C to stop.")
+        if browser:
+            running.open_in_browser()
+        while not ended.wait(0.25):  # in short waits, because on Windows Ctrl-C interrupts none
+            pass
 
 
 def accept(
@@ -21,7 +58,7 @@ def accept(
         families = zip(source.families, source.ledgers, strict=True)
         with summary.progress_bar() as progress:
             colours = Colours.of(source)
-            reviews = [review.accept(*each, named, colours, progress) for each in families]
+            reviews = [verdicts.accept(*each, named, colours, progress) for each in families]
         _print_review("Accepted", reviews, as_json)
 
 
@@ -32,7 +69,7 @@ def remove(
     named, source = characters(named_text(chars, chars_file), ()), Source.in_place(font)
     with source.turn(say_waiting):
         families = zip(source.families, source.ledgers, strict=True)
-        reviews = [review.remove(*each, named, Colours.of(source)) for each in families]
+        reviews = [verdicts.remove(*each, named, Colours.of(source)) for each in families]
         _print_review("Removed", reviews, as_json)
 
 

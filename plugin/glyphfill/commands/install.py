@@ -82,7 +82,7 @@ def _write(scripts: Path, library: Path, editor: str) -> None:
         heading = f"#MenuTitle: {title}\n" if editor == "glyphs" else ""
         call = f"run({name!r})"
         script = _SCRIPT.format(heading=heading, library=str(library), module=editor, call=call)
-        (scripts / f"glyphfill_{name}.py").write_text(script)
+        (scripts / f"glyphfill_{name}.py").write_text(script, "utf-8")
 
 
 def _copy_package(folder: Path) -> None:

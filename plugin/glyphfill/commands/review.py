@@ -3,25 +3,31 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ufoLib2.objects import Glyph
-
 from glyphfill.colour.colours import Colours
 from glyphfill.fonts.family import Family
 from glyphfill.fonts.mentions import Mentions
-from glyphfill.fonts.store import Glyphs
 from glyphfill.jobs.job import Job, OnProgress, by_seed
 from glyphfill.jobs.report import DOUBTFUL, Report, Review, Skipped
 from glyphfill.jobs.request import Request
 from glyphfill.jobs.scoring import Scorer
+from glyphfill.jobs.verdicts import (
+    CHANGED,
+    COLOURED,
+    IN_SPARSE,
+    IN_USE,
+    NO_OTHER,
+    PARTLY_DRAWN,
+    Judging,
+    change,
+    removing,
+    uphold,
+)
 from glyphfill.state.ledger import Ledger
-from glyphfill.state.provenance import State, adopt, has_record, is_empty, take_back
+from glyphfill.state.provenance import State, Verdict, take_back
 from glyphfill.state.scores import is_unscored
 from glyphfill.state.survey import Slot, Survey
 
-IN_USE = "another glyph uses it as a component"
-_IN_SPARSE = "drawn in a sparse master too, which must match it"
-_COLOURED = "coloured; remove it, and fill with --colour and another --seed"
-_AT_ONCE = 500
+_TO_MEND = "marked to be mended; name it to accept it"
 _SEEDS_TRIED = 4
 _UNSCORED = "from an earlier release, and it cannot be scored; name it to accept it"
 _NOW_DOUBTFUL = "doubtful by its new score; look at it, and accept it again to keep it"
@@ -39,7 +45,7 @@ def accept(
 
     Characters that were `selected` in an editor may have been chosen by their mark colours.
     """
-    before = font = _surveyed(family, ledger)
+    before = font = _surveyed(family, ledger, colours)
     review = Review()
     if (chars is None or selected) and Scorer().update(family, font, progress, chars):
         family.look(())
@@ -48,35 +54,41 @@ def accept(
     if chars is None:
         unscored = _without_score(font)
         _leave(chosen, lambda slot: slot.name in unscored, _UNSCORED, review.skipped)
+        _leave(chosen, _is_to_mend, _TO_MEND, review.skipped)
         _leave(chosen, _is_doubtful, DOUBTFUL, review.skipped)
     elif selected:
         trusted = {slot.name for slot in before.unscored().values() if not _is_doubtful(slot)}
         _leave(
             chosen, lambda s: s.name in trusted and _is_doubtful(s), _NOW_DOUBTFUL, review.skipped
         )
-    _change(family, chosen, _adopt, review, colours, adopt)
-    with ledger.editing():
-        pass  # the font gets any pages of its record that it has lost
-    return review
+    accepting = Judging(family, Verdict.ACCEPTED)
+    try:
+        change(family, chosen, accepting, review.changed, colours)
+    finally:
+        with ledger.editing() as notes:
+            notes.decide(accepting.decisions({char: chosen[char].name for char in review.changed}))
+    return _with_the_rest(review, chosen)
 
 
 def remove(
     family: Family, ledger: Ledger, chars: Sequence[str] | None, colours: Colours | None = None
 ) -> Review:
     """A glyph that is named counts as deleted. With no characters named, all go and none does."""
-    font, review = _surveyed(family, ledger), Review()
+    font, review = _surveyed(family, ledger, colours), Review()
     chosen = _generated(font, chars, review.skipped)
     _leave_needed(chosen, font, review.skipped)
     # Or the designer's drawing would be left alone in its master, where it breaks the family.
-    edited = "drawn or edited in one of its masters"
-    _leave(chosen, lambda slot: bool(slot.having(State.DRAWN)), edited, review.skipped)
-    edit = partial(_take_back, family, Mentions(family.store.font_data.mentions()))
+    _leave(chosen, lambda slot: bool(slot.having(State.DRAWN)), PARTLY_DRAWN, review.skipped)
+    edit = partial(removing, family, Mentions(family.store.font_data.mentions()))
     try:
-        _change(family, chosen, edit, review, colours, take_back)
+        change(family, chosen, edit, review.changed, colours, take_back)
     finally:
         with ledger.editing() as notes:
-            (notes.forget if chars is None else notes.delete)(review.changed)
-    return review
+            if chars is None:
+                notes.forget(review.changed)
+            else:
+                notes.delete(review.changed, family.is_in_editor)
+    return _with_the_rest(review, chosen)
 
 
 def vary(family: Family, ledger: Ledger, request: Request, progress: OnProgress = None) -> Report:
@@ -87,7 +99,7 @@ def vary(family: Family, ledger: Ledger, request: Request, progress: OnProgress 
         job = Job(family, ledger, request, progress)
         font, chosen = job.font, _generated(job.font, left, report.skipped)
         _leave_needed(chosen, font, report.skipped)
-        _leave(chosen, lambda slot: "colour" in slot.record, _COLOURED, report.skipped)
+        _leave(chosen, lambda slot: "colour" in slot.record, COLOURED, report.skipped)
         for seed, chars in by_seed(font, chosen).items():
             job.draw(chars, (seed + 1) % 2**63)
         family.look(())
@@ -101,15 +113,16 @@ def vary(family: Family, ledger: Ledger, request: Request, progress: OnProgress 
         report.skipped += job.report.skipped
         if not left:
             break
-    report.skipped += [
-        Skipped(char, "these references give no other variant") for char in left or ()
-    ]
+    report.skipped += [Skipped(char, NO_OTHER) for char in left or ()]
     return report
 
 
-def _surveyed(family: Family, ledger: Ledger) -> Survey:
+def _surveyed(family: Family, ledger: Ledger, colours: Colours | None) -> Survey:
     family.look()
     ledger.follow(family.store.font_data, font := family.survey())
+    if uphold(family, font, ledger.read(), colours):
+        family.look(())
+        return family.survey()
     return font
 
 
@@ -126,9 +139,19 @@ def _without_score(font: Survey) -> set[str]:
     return names
 
 
+def _with_the_rest(review: Review, chosen: dict[str, Slot]) -> Review:
+    changed = set(review.changed)
+    review.skipped += [Skipped(char, CHANGED) for char in chosen if char not in changed]
+    return review
+
+
+def _is_to_mend(slot: Slot) -> bool:
+    return slot.verdict == Verdict.MEND and not slot.edited
+
+
 def _is_doubtful(slot: Slot) -> bool:
-    """One that the designer has edited has been looked at."""
-    return bool(slot.record.get("doubtful")) and not slot.edited
+    """One that the designer has edited or picked has been looked at."""
+    return bool(slot.record.get("doubtful")) and not slot.edited and not slot.verdict
 
 
 def _generated(
@@ -163,51 +186,4 @@ def _leave(
 def _leave_needed(chosen: dict[str, Slot], font: Survey, skipped: list[Skipped]) -> None:
     """Those whose outline the designer has built on."""
     _leave(chosen, lambda slot: slot.name in font.bases, IN_USE, skipped)
-    _leave(chosen, lambda slot: slot.name in font.sparse, _IN_SPARSE, skipped)
-
-
-def _adopt(name: str, glyphs: Glyphs) -> bool:
-    marked = [g for g in glyphs if g is not None and not is_empty(g) and has_record(g)]
-    for glyph in marked:
-        adopt(glyph)
-    return bool(marked)
-
-
-def _take_back(family: Family, mentions: Mentions, name: str, glyphs: Glyphs) -> bool:
-    states = family.states(glyphs)
-    if State.DRAWN in states:
-        return False
-    emptied = [None if g is None else Glyph(name, g.width, g.height, g.unicodes) for g in glyphs]
-    for number, glyph in enumerate(glyphs):
-        if glyph is not None and states[number] is State.GENERATED:
-            glyphs[number] = take_back(glyph)
-    # The font would not build without a glyph that its features name, or that only some masters
-    # have. So it stays as a placeholder.
-    if name in mentions or any(glyph is not None for glyph in glyphs):
-        glyphs[:] = [
-            empty if glyph is None else glyph for glyph, empty in zip(glyphs, emptied, strict=True)
-        ]
-    return State.GENERATED in states
-
-
-def _change(
-    family: Family,
-    chosen: dict[str, Slot],
-    edit: Callable[[str, Glyphs], bool],
-    review: Review,
-    colours: Colours | None,
-    how: Callable[[Glyph], Glyph | None],
-) -> None:
-    chars = list(chosen)
-    if chars:
-        family.store.begin()
-    for start in range(0, len(chars), _AT_ONCE):
-        some = chars[start : start + _AT_ONCE]
-        done = family.edit({chosen[c].name: partial(edit, chosen[c].name) for c in some})
-        if colours:
-            colours.follow([chosen[char] for char in some if chosen[char].name in done], how)
-        for char in some:
-            if chosen[char].name in done:
-                review.changed.append(char)
-            else:
-                review.skipped.append(Skipped(char, "changed in the font meanwhile"))
+    _leave(chosen, lambda slot: slot.name in font.sparse, IN_SPARSE, skipped)

@@ -149,6 +149,15 @@ class FillOptions(TypedDict, total=False):
             Path, "A folder of your coloured glyphs, as PNGs.", check=_absolute, for_daemon=False
         ),
     ]
+    redraw: Annotated[
+        bool,
+        Option(
+            bool,
+            "Also draw again the generated glyphs that you have not touched.",
+            default=False,
+            for_daemon=False,
+        ),
+    ]
     dry_run: Annotated[
         bool, Option(bool, "Only report what would be done.", default=False, in_editors=False)
     ]

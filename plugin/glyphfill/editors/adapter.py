@@ -27,6 +27,7 @@ PALETTES = "com.github.googlei18n.ufo2ft.colorPalettes"
 MAPPING = "com.github.googlei18n.ufo2ft.colorLayerMapping"
 MARK_COLOUR = "0.4,0.75,1,1"
 DOUBTFUL_COLOUR = "1,0.6,0.2,1"
+MEND_COLOUR = "0.5,0.09,0.79,1"
 _NOTED = re.compile(rf"\n?^\s*{RECORD} ({{.*}})\s*?$", re.MULTILINE)
 _PAGE = re.compile(rf"^\s*{FONT_RECORD} (\S+) (.*)$", re.MULTILINE)
 _GROUPS = 32
@@ -155,7 +156,7 @@ def is_our_colour(mark: object) -> bool:
         rounded = spell_colour([round(value, 2) for value in channels(str(mark))])
     except ValueError:
         return False
-    return rounded in (MARK_COLOUR, DOUBTFUL_COLOUR)
+    return rounded in (MARK_COLOUR, DOUBTFUL_COLOUR, MEND_COLOUR)
 
 
 class Adapter(ABC):

@@ -17,6 +17,7 @@ from .adapter import (
     Snapshot,
     blank,
     channels,
+    digest,
     join_note,
     note_with_pages,
     pages_in_note,
@@ -45,9 +46,18 @@ def _points(contour: Any) -> list[list[Any]]:
     return found
 
 
-def _contour(points: list[list[Any]]) -> Any:
+def _layer(contours: list[list[list[Any]]], reverse: bool) -> Any:
+    layer = fontforge.layer()
+    layer.is_quadratic = any(point[2] == "qcurve" for points in contours for point in points)
+    for points in contours:
+        layer += _contour(points[:1] + points[:0:-1] if reverse else points, layer.is_quadratic)
+    return layer
+
+
+def _contour(points: list[list[Any]], is_quadratic: bool) -> Any:
     contour = fontforge.contour()
-    for x, y, kind, smooth in points[:1] + points[:0:-1]:  # outer contours run clockwise here
+    contour.is_quadratic = is_quadratic
+    for x, y, kind, smooth in points:
         shape = fontforge.splineCurve if smooth else fontforge.splineCorner
         contour += fontforge.point(x, y, bool(kind), shape)
     contour.closed = True
@@ -80,6 +90,10 @@ def _is_empty(glyph: Any) -> bool:
 
 class FontForge(FontPerMaster):
     """The adapter for a font in FontForge."""
+
+    def __init__(self, font: Any) -> None:
+        super().__init__(font)
+        self.replaced: set[str] = set()  # digests of the outlines that were written over
 
     def fonts(self) -> list[Any]:
         return list(fontforge.fonts())
@@ -149,6 +163,8 @@ class FontForge(FontPerMaster):
         )
 
     def write_to(self, font: Any, name: str, old: Snapshot | None, new: Snapshot | None) -> None:
+        if old:
+            self.replaced.add(digest(old["contours"]))
         if new is None:
             font.removeGlyph(font[name])
             return
@@ -161,9 +177,8 @@ class FontForge(FontPerMaster):
         old = old or blank()
         if new["contours"] != old["contours"]:
             glyph.preserveLayerAsUndo(_FORE)
-            layer = fontforge.layer()
-            for points in new["contours"]:
-                layer += _contour(points)
+            # Outer contours run clockwise here. Those that an undo puts back stay as they were.
+            layer = _layer(new["contours"], reverse=digest(new["contours"]) not in self.replaced)
             glyph.setLayer(layer, _FORE, ("select_smooth",))
         glyph.width = round(new["width"])
         if new["height"]:

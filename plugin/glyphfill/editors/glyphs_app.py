@@ -10,6 +10,7 @@ from .adapter import (
     DOUBTFUL_COLOUR,
     FONT_RECORD,
     MARK_COLOUR,
+    MEND_COLOUR,
     NAME_NO_GLYPHS,
     RECORD,
     Adapter,
@@ -23,11 +24,11 @@ from .adapter import (
     ungrouped,
 )
 
-# The twelve labels. Orange and light blue are ours.
+# The twelve labels. Orange, light blue and purple are ours.
 LABELS = [
     *("0.85,0.26,0.06,1", DOUBTFUL_COLOUR, "0.65,0.48,0.2,1", "0.97,1,0,1"),
     *("0.67,0.95,0.38,1", "0.04,0.57,0.04,1", MARK_COLOUR, "0.18,0.16,0.78,1"),
-    *("0.5,0.09,0.79,1", "0.98,0.36,0.67,1", "0.75,0.75,0.75,1", "0.25,0.25,0.25,1"),
+    *(MEND_COLOUR, "0.98,0.36,0.67,1", "0.75,0.75,0.75,1", "0.25,0.25,0.25,1"),
 ]
 # Attributes of a shape whose ink is not what its outline encloses.
 UNREADABLE = ("strokeWidth", "strokeHeight", "mask", "compositing")

@@ -11,6 +11,7 @@ from .session import Session, Ui
 TITLES = {
     "fill": "Fill missing glyphs",
     "cancel": "Cancel filling",
+    "review": "Review…",
     "accept": "Accept selected glyphs",
     "remove": "Remove selected generated glyphs",
     "vary": "Try another variant",
@@ -45,6 +46,13 @@ class Menu:
                 "This editor cannot work in the background, so watching would freeze it. "
                 "Use Fill missing glyphs, or run `glyphfill watch` on the font as a UFO."
             )
+        elif name == "review" and not session.ui.has_timer():
+            session.ui.alert(
+                "This editor cannot work in the background, so a review would freeze it. "
+                "Run `glyphfill review` on the font as a UFO."
+            )
+        elif name == "review":
+            session.command(name)
         elif name in ("fill", "watch"):
             self._fill(name, session)
         elif selected := "".join(c for c, empty in session.font.selection().items() if not empty):

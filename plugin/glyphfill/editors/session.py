@@ -128,7 +128,9 @@ class Session:
             (self.ui.alert if kind == "alert" else self.ui.tell)(text)
         if reply["call"]:
             return _CALLED_S
-        return _BUSY_S if self.busy else _WATCHING_S if self.watching else None
+        if self.busy or reply["reviewing"]:
+            return _BUSY_S
+        return _WATCHING_S if self.watching else None
 
     def _show(self, status: str | None) -> None:
         if status != self.status:

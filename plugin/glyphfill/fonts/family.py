@@ -1,6 +1,6 @@
 """A font of one master or several, treated as one so that its new glyphs interpolate."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -8,6 +8,7 @@ from functools import partial
 from glyphfill.contract import limits
 from glyphfill.contract.charsets import is_sign, script_of
 from glyphfill.contract.errors import InputError, UnsettledError
+from glyphfill.fonts.editor.open_font import OpenFont
 from glyphfill.fonts.glyph_order import Reorder, with_new
 from glyphfill.fonts.store import (
     READ_PATIENCE_S,
@@ -31,20 +32,38 @@ class Family:
         self.unread: set[str] = set()
         self.version = 0  # goes up with each change that is seen
         self.full = list(range(len(store.masters)))
+        self.is_in_editor = isinstance(store, OpenFont)
 
     def look(self, touched: Touched = None, patience_s: float = READ_PATIENCE_S) -> None:
         def attempt() -> None:
-            self.unread |= self.surveyor.with_users(self.store.look(touched))
-            if (ems := self.store.font_data.ems()) != self.surveyor.ems:
-                self.surveyor.ems = ems
-                self.unread.update(self.surveyor.slots)
-            limits.check_font(len(self.unread), 0)
-            for name in sorted(self.unread):
-                self.version += self.surveyor.update(name)
-                self.unread.remove(name)
+            self.notice(touched)
+            self.read(sorted(self.unread))
             self.surveyor.settle()
 
         patiently(attempt, patience_s)
+
+    def notice(self, touched: Touched) -> None:
+        """The first step of a look: add what may have changed to `unread`."""
+        self.unread |= self.surveyor.with_users(self.store.look(touched))
+        if (ems := self.store.font_data.ems()) != self.surveyor.ems:
+            self.surveyor.ems = ems
+            self.surveyor.settle()
+            self.unread.update(self.surveyor.slots)
+        limits.check_font(len(self.unread), 0)
+
+    def read(self, names: Iterable[str]) -> None:
+        """The second step, for some of `unread`."""
+        for name in names:
+            self.version += self.surveyor.update(name)
+            self.unread.remove(name)
+
+    def slot(self, name: str) -> Slot | None:
+        """As a survey would have it, at a cost that does not grow with the font."""
+        slot = self.surveyor.slot(name)
+        if not slot or len(self.full) == len(slot.entries):
+            return slot
+        entries = tuple(slot.entries[number] for number in self.full)
+        return Slot(name, entries) if any(entries) else None
 
     def survey(self) -> Survey:
         """As of the last look. A sparse master, which holds only corrections, is left out."""
@@ -109,7 +128,8 @@ class Family:
         return [self.surveyor.state(glyphs, n, master) for n, master in enumerate(self.full)]
 
     def edit(self, edits: Mapping[str, Edit]) -> set[str]:
-        unlisted = set()
+        """A glyph that a fill lists in the glyph order takes its place there, or leaves it."""
+        unlisted, to_list = set(), {}
 
         def in_full_masters(name: str, edit: Edit, glyphs: Glyphs) -> bool:
             listed = _was_listed(glyphs)
@@ -119,11 +139,22 @@ class Family:
                 glyphs[number] = glyph
             if listed and all(glyph is None for glyph in glyphs):
                 unlisted.add(name)
+            if not listed and _was_listed(glyphs):
+                to_list[name] = chr(next(g for g in glyphs if g is not None).unicodes[0])
             return going
 
         done = self.store.edit({n: partial(in_full_masters, n, e) for n, e in edits.items()})
         if gone := unlisted & done:
             self._reorder(lambda order: [name for name in order if name not in gone])
+        if placed := list(to_list.keys() & done):
+            self.surveyor.settle()
+            chars = {
+                name: entry.chars[0]
+                for name, slot in self.surveyor.slots.items()
+                for entry in slot.entries
+                if entry and entry.chars
+            }
+            self._reorder(lambda order: with_new(order, placed, chars | to_list))
         return done
 
     def _reorder(self, change: Reorder) -> None:
@@ -143,27 +174,16 @@ class Family:
         # A name that is listed with no glyph is the designer's template, and keeps its place.
         order = set(patiently(self.store.order, WRITE_PATIENCE_S))
         new = results.keys() - order - self.surveyor.slots.keys() if order else set()
-        landed = self.edit(
+        return self.edit(
             {
-                name: partial(self._fill, name, result, font.slots.get(result.char), name in new)
+                name: partial(self.fill, name, result, font.slots.get(result.char), name in new)
                 for name, result in results.items()
                 if holders.get(result.char, name) == name
             }
         )
-        if placed := list(new & landed):
-            chars = {
-                n: e.chars[0]
-                for n, s in self.surveyor.slots.items()
-                for e in s.entries
-                if e and e.chars
-            }
-            chars |= {name: results[name].char for name in placed}
-            self._reorder(lambda order: with_new(order, placed, chars))
-        return landed
 
-    def _fill(
-        self, name: str, result: Result, then: Slot | None, new: bool, glyphs: Glyphs
-    ) -> bool:
+    def fill(self, name: str, result: Result, then: Slot | None, new: bool, glyphs: Glyphs) -> bool:
+        """An edit. `new` says that the glyph order lacks the name."""
         result = replace(result, listed=new or _was_listed(glyphs))
         usual = glyphs[0].unicodes if glyphs[0] is not None else [ord(result.char)]
         for number, (glyph, state) in enumerate(zip(glyphs, self.states(glyphs), strict=True)):

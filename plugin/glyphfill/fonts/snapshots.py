@@ -46,7 +46,7 @@ def plain_contours(glyph: Glyph) -> list[object]:
     return [[[p.x, p.y, p.type, p.smooth] for p in contour] for contour in glyph]
 
 
-def _snapshot(glyph: Glyph) -> Snapshot:
+def snapshot_of(glyph: Glyph) -> Snapshot:
     return blank(
         unicodes=glyph.unicodes,
         width=glyph.width,
@@ -58,12 +58,21 @@ def _snapshot(glyph: Glyph) -> Snapshot:
     )
 
 
+def redraw_as(glyph: Glyph, shot: Snapshot) -> None:
+    """Give a generated glyph the outline and provenance of another drawing of it."""
+    other = _glyph(str(glyph.name), shot)
+    glyph.contours, glyph.width, glyph.height = other.contours, other.width, other.height
+    glyph.lib |= {key: other.lib[key] for key in (KEY, VERTICAL_ORIGIN) if key in other.lib}
+    for anchor in glyph.anchors:
+        anchor.x, anchor.y = shot["anchors"].get(anchor.name, (anchor.x, anchor.y))
+
+
 def _changed(shot: Snapshot | None, then: Glyph | None, now: Glyph) -> Snapshot:
     """What the edit left alone stays as the host gave it, such as an edited glyph's components."""
-    new = _snapshot(now)
+    new = snapshot_of(now)
     if shot is None or then is None:
         return new
-    old = _snapshot(then)
+    old = snapshot_of(then)
     return shot | {field: value for field, value in new.items() if value != old[field]}
 
 

@@ -3,8 +3,9 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 from glyphfill.colour.colours import Colours
 from glyphfill.contract import charsets
@@ -14,9 +15,10 @@ from glyphfill.jobs import client
 from glyphfill.jobs.region import RegionChoice
 from glyphfill.jobs.report import Filled, Progress, Report, Skipped, Stage
 from glyphfill.jobs.request import Request
-from glyphfill.state import drawing
+from glyphfill.jobs.verdicts import uphold, why_kept
+from glyphfill.state.edits import corrections_while_away
 from glyphfill.state.ledger import Ledger
-from glyphfill.state.notes import Change
+from glyphfill.state.notes import Change, no_verdicts
 from glyphfill.state.provenance import Result, State
 from glyphfill.state.scores import faults_in
 from glyphfill.state.survey import Survey
@@ -45,10 +47,27 @@ def run(
     progress: OnProgress = None,
     colours: Colours | None = None,
 ) -> Report:
-    family.look()
-    job = Job(family, ledger, request, progress, colours)
+    job = begin(family, ledger, request, progress, colours)
+    if request.options["redraw"]:
+        job.note_corrections(storing=not request.dry_run)
     job.draw(_to_draw(job))
     return job.report
+
+
+def begin(
+    family: Family,
+    ledger: Ledger,
+    request: Request,
+    progress: OnProgress = None,
+    colours: Colours | None = None,
+) -> "Job":
+    """A job on the font as it is now, with the designer's verdicts upheld."""
+    family.look()
+    job = Job(family, ledger, request, progress, colours)
+    if not request.dry_run and (upheld := uphold(family, job.font, job.notes, colours)):
+        family.look(())
+        return Job(family, ledger, request, progress, colours, Report(upheld=upheld))
+    return job
 
 
 def coming(family: Family, ledger: Ledger, request: Request) -> dict[str, str]:
@@ -59,7 +78,7 @@ def coming(family: Family, ledger: Ledger, request: Request) -> dict[str, str]:
 
 
 def _to_draw(job: "Job") -> list[str]:
-    return job.missing(set(job.ledger.read().deleted) - job.request.named)
+    return job.missing(set(job.notes.deleted) - job.request.named, job.request.options["redraw"])
 
 
 def references_of(font: Survey, colours: Colours | None = None) -> Iterator[pb.Reference]:
@@ -98,18 +117,26 @@ class Job:
             if not font.references:
                 raise InputError("None of the chosen references is drawn in the font. Name others.")
         self.family.check_masters(font)
-        self.given = RegionChoice.of(self.request.options["region"], font, self.ledger.read())
+        self.notes = self.ledger.read()
+        self.given = RegionChoice.of(self.request.options["region"], font, self.notes)
         self.report.dry_run = self.request.dry_run
         left = (char for char in self.request.companions if font.state(char) is State.MISSING)
         self.report.left_to_draw = "".join(left)
 
-    def missing(self, deleted: set[str]) -> list[str]:
+    def note_corrections(self, storing: bool) -> None:
+        """Those that the designer made while no watch was running."""
+        if (found := corrections_while_away(self.font, self.notes)) and storing:
+            self.family.store.begin()
+            with self.ledger.editing() as notes:
+                notes.correct(found)
+        self.notes.correct(found)
+
+    def missing(self, deleted: set[str], redraw: bool = False) -> list[str]:
         """The wanted characters that are still to fill. The others are reported as skipped."""
         font, wanted = self.font, self.request.wanted
         if wanted is None:
-            empty = (
-                c for c, slot in font.slots.items() if slot.state is State.MISSING or slot.stray
-            )
+            states = (State.MISSING, State.GENERATED) if redraw else (State.MISSING,)
+            empty = (c for c, slot in font.slots.items() if slot.state in states or slot.stray)
             wanted = sorted(char for char in empty if not charsets.is_blank(char))
             wanted.sort(key=charsets.is_sign)  # a glyph that both share is drawn as the ideograph
         found, claimed = [], set()
@@ -119,6 +146,9 @@ class Job:
             if self.colours and state is State.GENERATED and name not in font.bases:
                 state = state if "colour" in font.slots[char].record else State.MISSING
             reason = PRESENT.get(state) or font.hindrances.get(name)
+            if redraw and state is State.GENERATED:
+                named = char in self.request.named
+                reason = why_kept(font, font.slots[char], named, bool(self.colours))
             if state is State.DRAWN and font.slots[char].stray:
                 reason = STRAY
             if not reason and char in deleted:
@@ -136,20 +166,40 @@ class Job:
         self, chars: Sequence[str], seed: int | None = None, news: Sequence[Change] = ()
     ) -> None:
         """With `news`, the characters are generated ones, to be replaced only by better."""
-        font, notes = self.font, self.ledger.read()
         seed = self.request.options["seed"] if seed is None else seed
+        earlier = [_earlier(char, self.font.slots[char].record) for char in chars if news]
+        with self._events(chars, seed=seed, news=self._changes(news), earlier=earlier) as events:
+            _Writer(self, bool(news)).receive(events)
+
+    def propose(self, chars: Sequence[str], seed: int, variants: bool = False) -> list[Result]:
+        """Draws, and touches neither the font nor the ledger. So any thread may call it."""
+        with self._events(chars, seed=seed, variants=variants, dry_run=False) as events:
+            (receiver := _Receiver(self)).receive(events)
+        return receiver.waiting
+
+    def land(self, results: Sequence[Result]) -> None:
+        self.family.store.begin()
+        _Writer(self).land(results)
+
+    @contextmanager
+    def _events(self, chars: Sequence[str], **fields: Any) -> Iterator[Iterable[pb.FillEvent]]:
+        references, notes = self.font.references, self.notes
         job = self.request.job(
             code_points=map(ord, chars),
             region=self.given.region,
             colour=bool(self.colours),
-            seed=seed,
             corrections=self._changes(notes.corrections),
-            news=self._changes(news),
-            earlier=[_earlier(char, font.slots[char].record) for char in chars if news],
+            preferred=[
+                pb.Preference(component=ord(component), source=ord(source))
+                for component, source in notes.preferred
+                if source in references
+            ],
+            avoided=[ord(char) for char in notes.avoided if char in references],
+            **fields,
         )
-        references = references_of(font, self.colours)
-        with client.connect() as daemon, closing(daemon.fill(job, references)) as events:
-            _Writer(self, seed, bool(news)).receive(events)
+        sent = references_of(self.font, self.colours)
+        with client.connect() as daemon, closing(daemon.fill(job, sent)) as events:
+            yield events
 
     def _changes(self, changes: Iterable[Change]) -> list[pb.Change]:
         return [
@@ -164,63 +214,81 @@ def _earlier(char: str, record: Mapping[str, object]) -> pb.Earlier:
     return pb.Earlier(code_point=ord(char), sources=sources, doubtful=bool(record.get("doubtful")))
 
 
-def _checksums(glyph: pb.Glyph) -> list[str]:
-    return list(map(drawing.checksums, glyph.drawings))
+def filled(name: str, result: Result) -> Filled:
+    glyph = result.glyph
+    confidence, fault = round(glyph.confidence, 2), glyph.fault or None
+    return Filled(result.char, name, confidence, glyph.doubtful, fault, faults_in(glyph))
 
 
-class _Writer:
-    """Lands glyphs in batches, so that an interrupted fill keeps what it made."""
+class _Receiver:
+    """Turns the daemon's events into results, and into the job's report."""
 
-    def __init__(self, job: Job, seed: int, revising: bool) -> None:
+    def __init__(self, job: Job, revising: bool = False) -> None:
         self.job, self.font, self.report = job, job.font, job.report
-        self.seed, self.revising, self.model, self.due = seed, revising, "", 0.0
-        self.waiting: dict[str, Result] = {}
+        self.revising, self.model = revising, ""
+        self.waiting: list[Result] = []
 
     def receive(self, events: Iterable[pb.FillEvent]) -> None:
-        try:
-            for event in events:
-                match event.WhichOneof("event"):
-                    case "started":
-                        self._start(event.started)
-                    case "glyph":
-                        self._add(event.glyph)
-                    case "skip" if not self.revising:
-                        skip = event.skip
-                        self.report.skipped.append(Skipped(chr(skip.code_point), skip.reason))
-                    case "regional":
-                        self.report.components_to_draw = "".join(
-                            map(chr, event.regional.components)
-                        )
-                    case "progress":
-                        self._advance(event.progress)
-        finally:
-            self._flush()
+        for event in events:
+            match event.WhichOneof("event"):
+                case "started":
+                    self._start(event.started)
+                case "glyph":
+                    self._add(event.glyph)
+                case "skip" if not self.revising:
+                    skip = event.skip
+                    self.report.skipped.append(Skipped(chr(skip.code_point), skip.reason))
+                case "regional":
+                    self.report.components_to_draw = "".join(map(chr, event.regional.components))
+                case "progress":
+                    self._advance(event.progress)
 
     def _start(self, started: pb.Started) -> None:
         self.report.region, self.model = started.region, started.model
         self.report.learned_damaged |= started.learned_damaged
         self.report.learned, self.report.notice = started.learned, started.notice
         self.report.left_out = [Skipped(chr(s.code_point), s.reason) for s in started.left_out]
+
+    def _add(self, glyph: pb.Glyph) -> None:
+        hashes = {f"{code:04X}": self.font.hashes(chr(code)) for code in glyph.references}
+        used = [{code: each[n] for code, each in hashes.items()} for n in range(self.font.masters)]
+        how = self.model, glyph.seed, self.report.region
+        self.waiting.append(Result(chr(glyph.code_point), glyph, *how, used, str(self.job.given)))
+
+    def _advance(self, now: pb.Progress) -> None:
+        if self.job.progress:
+            self.job.progress(progress_of(now))
+
+
+class _Writer(_Receiver):
+    """Lands glyphs in batches, so that an interrupted fill keeps what it made."""
+
+    due = 0.0
+
+    def receive(self, events: Iterable[pb.FillEvent]) -> None:
+        try:
+            super().receive(events)
+        finally:
+            self._flush()
+
+    def _start(self, started: pb.Started) -> None:
+        super()._start(started)
         if not self.report.dry_run:
             self.job.family.store.begin()
             with self.job.ledger.editing() as notes:
                 notes.region_given = str(self.job.given)
 
     def _add(self, glyph: pb.Glyph) -> None:
-        name = self.font.name_for(char := chr(glyph.code_point))
         if self.report.dry_run:
-            self.report.filled.append(Filled(char, name, None, False))
-            return
-        hashes = {f"{code:04X}": self.font.hashes(chr(code)) for code in glyph.references}
-        used = [{code: each[n] for code, each in hashes.items()} for n in range(self.font.masters)]
-        how = self.model, self.seed, self.report.region
-        self.waiting[name] = Result(char, glyph, *how, used, str(self.job.given))
+            char = chr(glyph.code_point)
+            self.report.filled.append(Filled(char, self.font.name_for(char), None, False))
+        else:
+            super()._add(glyph)
 
     def _advance(self, now: pb.Progress) -> None:
         if time.monotonic() >= self.due:
             self._flush()
-        if self.job.progress:
-            self.job.progress(progress_of(now))
+        super()._advance(now)
 
     def _insert(self, batch: dict[str, Result]) -> set[str]:
         if not (colours := self.job.colours):
@@ -230,22 +298,22 @@ class _Writer:
         return landed
 
     def _flush(self) -> None:
-        batch, self.waiting, began = self.waiting, {}, time.monotonic()
-        if not batch:
-            return
+        results, self.waiting, began = self.waiting, [], time.monotonic()
+        if results:
+            self.land(results)
+            self.due = time.monotonic() + max(_BATCH_S, (time.monotonic() - began) / _WRITING)
+
+    def land(self, results: Sequence[Result]) -> None:
+        batch = {self.font.name_for(result.char): result for result in results}
         landed, new = self._insert(batch), []
         for name, result in batch.items():
-            char, glyph = result.char, result.glyph
             if name not in landed:
-                self.report.skipped.append(Skipped(char, TOUCHED))
+                self.report.skipped.append(Skipped(result.char, TOUCHED))
                 continue
-            confidence, fault = round(glyph.confidence, 2), glyph.fault or None
-            self.report.filled.append(
-                Filled(char, name, confidence, glyph.doubtful, fault, faults_in(glyph))
-            )
-            if self.font.state(char) is State.MISSING:
-                new.append(char)
+            self.report.filled.append(filled(name, result))
+            if self.font.state(result.char) is State.MISSING:
+                new.append(result.char)
         with self.job.ledger.editing() as notes:
             notes.land(new)
-            notes.seen |= {batch[name].char: _checksums(batch[name].glyph) for name in landed}
-        self.due = time.monotonic() + max(_BATCH_S, (time.monotonic() - began) / _WRITING)
+            notes.decide(no_verdicts(batch[name].char for name in landed))
+            notes.seen |= {batch[name].char: batch[name].checksums for name in landed}

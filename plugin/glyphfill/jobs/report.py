@@ -58,6 +58,7 @@ class Report(_HowDrawn):
     learned_damaged: bool = False  # so it was set aside, and the base model drew
     left_out: list[Skipped] = field(default_factory=list)  # references, each with its fault
     notice: str = ""  # why the CPU was used in place of another device
+    upheld: list[str] = field(default_factory=list)  # verdicts that a stale save had undone
 
     def add(self, other: "Report") -> None:
         """Take in the fill of another family. A character is listed once, as its worst outcome."""
@@ -71,6 +72,7 @@ class Report(_HowDrawn):
         self.learned_damaged |= other.learned_damaged
         self.left_out = list(dict.fromkeys(self.left_out + other.left_out))
         self.notice = self.notice or other.notice
+        self.upheld = list(dict.fromkeys(self.upheld + other.upheld))
         self.skipped = list(dict.fromkeys(self.skipped + other.skipped))
         self.left_to_draw = "".join(dict.fromkeys(self.left_to_draw + other.left_to_draw))
 
@@ -93,6 +95,15 @@ class Review:
 
 
 @dataclass
+class Steering:
+    """What `prefer` or `avoid` did, or in a dry run would do."""
+
+    redrawn: list[Filled] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    dry_run: bool = False
+
+
+@dataclass
 class Round(_HowDrawn):
     """What a watch did about one save."""
 
@@ -106,6 +117,7 @@ class Round(_HowDrawn):
     learned_damaged: bool = False
     left_out: list[Skipped] = field(default_factory=list)  # references, when first found bad
     notice: str = ""  # as in a report, and given once
+    upheld: list[str] = field(default_factory=list)  # as in a report
 
     def is_empty(self) -> bool:
         listed = any(value for value in vars(self).values() if isinstance(value, list))

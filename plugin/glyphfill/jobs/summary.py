@@ -18,6 +18,7 @@ from glyphfill.jobs.report import (
     Review,
     Round,
     Skipped,
+    Steering,
     Suggestions,
 )
 
@@ -28,7 +29,7 @@ _STAGES = {
     "scoring": "Scoring glyphs from an earlier release",
 }
 _REGIONS = {"sc": "China", "tc": "Taiwan", "hk": "Hong Kong", "jp": "Japan", "kr": "Korea"}
-_FAULTS: dict[str | None, str] = {
+FAULTS: dict[str | None, str] = {
     "missing": "a missing stroke",
     "extra": "an extra stroke",
     "broken": "a broken stroke",
@@ -107,6 +108,28 @@ def of_review(verb: str, review: Review) -> str:
     return "\n".join([f"{verb} {_count(len(review.changed))}.", *_skipped(review.skipped)])
 
 
+def of_upholding(chars: list[str]) -> str:
+    return (
+        f"A save had undone your verdict on {_count(len(chars))}, so it was given again. "
+        f"Reload the font in your editor: {_some(chars)}"
+    )
+
+
+def of_coming(chars: list[str]) -> str:
+    return f"Redrawing {_count(len(chars))}: {_some(chars, 10 * _NAMED)}"
+
+
+def of_steering(done: Steering) -> str:
+    chars, verb = (
+        [glyph.char for glyph in done.redrawn],
+        "Would redraw" if done.dry_run else "Redrew",
+    )
+    first = f"{verb} {_count(len(chars))}: {_some(chars, 10 * _NAMED)}"
+    nothing = "No generated glyph would change." if done.dry_run else "Noted for later fills."
+    doubts = [] if done.dry_run else _doubtful(done.redrawn)
+    return "\n".join([first if chars else nothing, *doubts, *_skipped(done.skipped)])
+
+
 def of_round(outcome: Round, dry_run: bool = False) -> str:
     said = {
         "Filling again {}, dropped by a stale editor. Reload the font there": outcome.dropped,
@@ -169,7 +192,7 @@ def of_evaluation(found: Evaluation) -> str:
 
 
 def fault_named(fault: str | None) -> str:
-    return _FAULTS.get(fault, "parts that your glyphs lack")
+    return FAULTS.get(fault, "parts that your glyphs lack")
 
 
 def _count(glyphs: int) -> str:
@@ -181,6 +204,8 @@ def _warnings(report: Report | Round) -> list[str]:
     for each in report.left_out:
         flawed[each.reason].append(each.char)
     lines = [report.notice] if report.notice else []
+    if report.upheld:
+        lines.append(of_upholding(report.upheld))
     if flawed:
         lines.append(f"Took nothing from {len(report.left_out):,} of your glyphs. Check them:")
     return lines + [f"  {flaw}: {_some(chars, 5 * _NAMED)}" for flaw, chars in flawed.items()]

@@ -17,7 +17,7 @@ from glyphfill.contract import home
 from glyphfill.contract.errors import FontError, UnsettledError
 from glyphfill.contract.renaming import rename
 from glyphfill.editors.adapter import COPY
-from glyphfill.state.ledger_file import LedgerFile
+from glyphfill.state.ledger_file import Addition, LedgerFile
 from glyphfill.state.notes import Notes
 from glyphfill.state.record import HoldsRecord, Record, sound
 from glyphfill.state.survey import Survey
@@ -32,11 +32,13 @@ class Ledger:
         """A copy of the font starts from the original's notes."""
         self.family, self.path = family, font and (copy or font).resolve()
         self.origin, self.file = (path and self._file_of(path) for path in (font, copy or font))
+        self.writer = home.key(self.file or Path())  # marks the pages that are written here
         self.start = LedgerFile()  # what there is while no file is about this font
         self.foreign: str | None = None  # the id of the file at this path, if it is another font's
         self.font: Survey | None = None
         self.holder: HoldsRecord | None = None
         self.in_font: dict[str, str] = {}
+        self.is_filed = False  # whether we have written the file since the font was last followed
 
     def _file_of(self, font: Path) -> Path:
         return home.ledgers() / f"{home.key(font.resolve())}-{self.family}.json"
@@ -44,7 +46,7 @@ class Ledger:
     def follow(self, holder: HoldsRecord, font: Survey, writing: bool = True) -> bool:
         """Take the font as it is now. Returns whether it has replaced the one that was followed."""
         self.in_font, filed, followed = sound(holder.pages()), self._filed(), self.font
-        self.font, self.holder = font, holder if writing else None
+        self.font, self.holder, self.is_filed = font, holder if writing else None, False
         if filed and self._is_about(filed, font, followed is not None):
             return False
         if filed or not followed:
@@ -88,7 +90,7 @@ class Ledger:
                     left = not path.exists() or file != self._file_of(path)
                     moved = left and other.notes.record.pages.keys() <= self.in_font.keys()
                     if (moved or exported) and self._has_its_work(other.notes, font):
-                        return LedgerFile(other.notes)
+                        return LedgerFile(other.notes, additions=other.additions)
         return None
 
     def read(self) -> Notes:
@@ -98,7 +100,18 @@ class Ledger:
         current = filed or deepcopy(self.start)
         record = Record(self.in_font, current.notes.record.pages)
         current.notes = replace(current.notes, record=record, em=self.font.em if self.font else 0)
+        while current.additions:
+            current.additions.pop(0).enter(current.notes)
         return current
+
+    def add(self, addition: Addition) -> None:
+        """At a cost that does not grow with the font. The next `editing` makes a page of it."""
+        if self.is_filed and self.file and self.file.exists():
+            with self._locked(), self._writing():
+                addition.append_to(self.file)
+        else:
+            with self.editing() as notes:
+                addition.enter(notes)
 
     @contextmanager
     def editing(self) -> Iterator[Notes]:
@@ -113,7 +126,7 @@ class Ledger:
                     char: slot.checksums for char, slot in self.font.slots.items() if slot.reference
                 }
             yield notes
-            notes.record.finish_page(home.key(self.file or Path()))
+            notes.record.finish_page(self.writer)
             self._keep(current, continues=bool(filed) and self.origin == self.file)
         lacking = {n: text for n, text in notes.record.pages.items() if n not in self.in_font}
         if lacking and self.holder:
@@ -134,16 +147,21 @@ class Ledger:
             self.start = current
             return
         current.font, current.id = str(self.path), current.id or self.start.id
-        try:
+        with self._writing():
             if self.file.exists() and not continues:
                 # It is damaged, or about a font that may turn up again.
                 rename(self.file, self.file.with_name(f"{secrets.token_hex(4)}-{self.file.name}"))
             current.write(self.file)
+        self.origin, self.is_filed = self.file, True
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             raise FontError(
                 f"Cannot write {self.file}: {error.strerror}. Check that the disk has room."
             ) from error
-        self.origin = self.file
 
 
 def _age(file: Path) -> float:

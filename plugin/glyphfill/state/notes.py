@@ -3,15 +3,25 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from glyphfill.contract import stored
 from glyphfill.contract.charsets import char_of
-from glyphfill.state.record import Record
+from glyphfill.state.provenance import Verdict
+from glyphfill.state.record import Decisions, Record
 
-DELETED, CORRECTED = "deleted", "corrected"  # kinds of decision
+# Kinds of decision.
+DELETED, CORRECTED, VERDICT = "deleted", "corrected", "verdict"
+PREFERRED, AVOIDED = "preferred", "avoided"
+IN_EDITOR = "in editor"  # the value of a deletion that an editor's undo may take back
 _BATCHES, _CORRECTIONS = 2000, 200
 _CORRECTION = {"char": str, "master": stored.is_count, "em": float, "coordinates": [float]}
+_JUDGEMENT = {"is": lambda value: value in list(Verdict), "hashes": [str]}
+
+
+def key_of(*chars: str) -> str:
+    """In a record."""
+    return " ".join(f"{ord(char):04X}" for char in chars)
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,25 @@ class Change:
         return f"{ord(self.char):04X} {self.master} {points}", vars(self) | {"em": em}
 
 
+class Judgement(NamedTuple):
+    """A verdict, and the glyph that it was about."""
+
+    verdict: Verdict
+    hashes: list[str]  # of that glyph, and then of the outlines that it had replaced
+    kept: str = ""  # the file that has a copy of it, on the machine where it was judged
+
+    def decision(self) -> dict[str, Any]:
+        found = {"is": self.verdict.value, "hashes": self.hashes}
+        return found | ({"kept": self.kept} if self.kept else {})
+
+
+class Preference(NamedTuple):
+    """One glyph's drawing of a component, to be used wherever it fits."""
+
+    component: str
+    source: str
+
+
 @dataclass
 class Notes:
     """The record travels with the font. The other fields are only in the ledger."""
@@ -42,7 +71,29 @@ class Notes:
 
     @property
     def deleted(self) -> str:
-        return "".join(char_of(code) or "" for code in self.record.get(DELETED))
+        return _chars(self.record.get(DELETED))
+
+    @property
+    def deleted_on_disk(self) -> str:
+        return _chars(key for key, how in self.record.get(DELETED).items() if how != IN_EDITOR)
+
+    @property
+    def avoided(self) -> str:
+        return _chars(self.record.get(AVOIDED))
+
+    @property
+    def preferred(self) -> list[Preference]:
+        """The latest last."""
+        pairs = (_chars(key.split()) for key in self.record.get(PREFERRED))
+        return [Preference(pair[0], pair[1]) for pair in pairs if len(pair) == 2]
+
+    @property
+    def verdicts(self) -> dict[str, Judgement]:
+        return {
+            char: Judgement(Verdict(each["is"]), each["hashes"], str(each.get("kept", "")))
+            for key, each in self.record.get(VERDICT).items()
+            if (char := char_of(key)) and stored.fits(each, _JUDGEMENT)
+        }
 
     @property
     def corrections(self) -> list[Change]:
@@ -62,17 +113,36 @@ class Notes:
             self.batches = [*self.batches, batch][-_BATCHES:]
 
     def forget(self, chars: Iterable[str]) -> None:
-        without = dict.fromkeys(map(ord, chars))
+        if not (without := dict.fromkeys(map(ord, chars))):
+            return
         self.inked = self.inked.translate(without)
         self.batches = [left for batch in self.batches if (left := batch.translate(without))]
         for code in without:
             self.record.put(DELETED, f"{code:04X}", None)
 
-    def delete(self, chars: Iterable[str]) -> None:
-        self.forget(gone := "".join(chars))
-        for char in gone:
-            self.record.put(DELETED, f"{ord(char):04X}", True)
+    def delete(self, chars: Iterable[str], in_editor: bool = False) -> None:
+        self.decide(deletion(chars, in_editor))
+
+    def decide(self, decisions: Decisions) -> None:
+        self.forget(_chars(key for key, value in decisions.get(DELETED, {}).items() if value))
+        for kind, entries in decisions.items():
+            for key, value in entries.items():
+                self.record.put(kind, key, value)
 
     def correct(self, changes: Iterable[Change]) -> None:
         for change in changes:
             self.record.put(CORRECTED, *change.decision(self.em))
+
+
+def deletion(chars: Iterable[str], in_editor: bool) -> Decisions:
+    gone, value = list(chars), IN_EDITOR if in_editor else True
+    return {DELETED: dict.fromkeys(map(key_of, gone), value)} | no_verdicts(gone)
+
+
+def no_verdicts(chars: Iterable[str]) -> Decisions:
+    """For glyphs that are deleted or drawn again."""
+    return {VERDICT: dict.fromkeys(map(key_of, chars))}
+
+
+def _chars(keys: Iterable[str]) -> str:
+    return "".join(char_of(key) or "" for key in keys)

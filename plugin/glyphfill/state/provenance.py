@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import Any
 
 from ufoLib2.objects import Anchor, Glyph, Image
@@ -15,6 +15,7 @@ from glyphfill.editors.adapter import (
     DOUBTFUL_COLOUR,
     MAPPING,
     MARK_COLOUR,
+    MEND_COLOUR,
     RECORD,
     is_our_colour,
     note_with_copy,
@@ -41,6 +42,14 @@ class State(Enum):
     DRAWN = auto()
 
 
+class Verdict(StrEnum):
+    """What the designer said of a generated glyph. An accepted one has no provenance to say so."""
+
+    ACCEPTED = "accepted"
+    PICKED = "picked"  # from among its variants
+    MEND = "mend"
+
+
 @dataclass(frozen=True)
 class Result:
     """A generated glyph, on its way into a font."""
@@ -56,6 +65,11 @@ class Result:
     image: Image | None = None
     is_colour_layer: bool = False
     listed: bool = False
+
+    @property
+    def checksums(self) -> list[str]:
+        """As its slot will have them."""
+        return list(map(drawing.checksums, self.glyph.drawings))
 
 
 def _is_mark(value: Any) -> bool:
@@ -73,6 +87,7 @@ def _has_only_sound(value: Any, shapes: dict[str, Any]) -> bool:
 
 _OPTIONAL = {
     **dict.fromkeys(("written", "model", "region", "region_given", "fault", "sources"), str),
+    "verdict": str,
     "earlier": [str],
     "seed": stored.is_count,
     "confidence": float,
@@ -173,6 +188,7 @@ def fill_glyph(
 def _how_drawn(result: Result, master: int) -> dict[str, Any]:
     optional = {
         "fault": result.glyph.fault,
+        "pieces": list(map(_piece, result.glyph.pieces)),
         "region_given": result.region_given,
         LISTED: result.listed,
         COLOUR_LAYER: result.is_colour_layer,
@@ -187,6 +203,11 @@ def _how_drawn(result: Result, master: int) -> dict[str, Any]:
         "references": result.references[master],
         "sources": "".join(map(chr, result.glyph.sources)),
     } | {key: value for key, value in optional.items() if value}
+
+
+def _piece(piece: pb.Piece) -> dict[str, Any]:
+    found: dict[str, Any] = {"source": chr(piece.source), "contours": list(piece.contours)}
+    return found | ({"component": chr(piece.component)} if piece.component else {})
 
 
 def _keep(glyph: Glyph, record: dict[str, Any] | None) -> None:
@@ -259,6 +280,16 @@ def adopt(glyph: Glyph) -> Glyph:
     if is_our_colour(glyph.lib.get(MARK)):
         del glyph.lib[MARK]
     return glyph
+
+
+def mark(glyph: Glyph, verdict: Verdict) -> None:
+    """The glyph stays generated, and is no longer drawn again unasked."""
+    if record := record_of(glyph):
+        _keep(glyph, record | {"verdict": verdict.value})
+    if verdict is Verdict.MEND:
+        glyph.lib[MARK] = MEND_COLOUR
+    elif is_our_colour(glyph.lib.get(MARK)):
+        glyph.lib[MARK] = MARK_COLOUR
 
 
 def take_back(glyph: Glyph) -> Glyph | None:

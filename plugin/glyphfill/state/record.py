@@ -57,15 +57,16 @@ class Record:
             self._take(kind, key, value)
             self._unwritten.setdefault(kind, {})[key] = value
 
-    def finish_page(self, writer: str) -> None:
-        """The new page sorts after all others, even if someone's clock is wrong."""
-        if self._unwritten:
-            last = int(max(self.pages, default="0-").partition("-")[0])
-            moment = max(time.time_ns() // 1_000_000, last + 1)
-            self.pages[f"{moment:013}-{writer[:2]}{secrets.token_hex(3)}"] = spelled(
-                self._unwritten
-            )
-            self._unwritten = {}
+    def finish_page(self, writer: str) -> Pages:
+        """Returns the new page, if any. It sorts last, even if someone's clock is wrong."""
+        if not self._unwritten:
+            return {}
+        last = int(max(self.pages, default="0-").partition("-")[0])
+        moment = max(time.time_ns() // 1_000_000, last + 1)
+        page = {f"{moment:013}-{writer[:2]}{secrets.token_hex(3)}": spelled(self._unwritten)}
+        self.pages |= page
+        self._unwritten = {}
+        return page
 
 
 def spelled(decisions: Decisions) -> str:

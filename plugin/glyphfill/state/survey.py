@@ -75,6 +75,11 @@ class Slot:
     def record(self) -> Mapping[str, Any]:
         return next((entry.record for entry in self.having(State.GENERATED)), {})
 
+    @property
+    def verdict(self) -> str:
+        """Of a generated glyph that the designer has picked, or will mend."""
+        return self.record.get("verdict", "")
+
     @cached_property
     def reference(self) -> list[pb.Drawing]:
         """The designer's drawing in each master, or none at all."""
@@ -100,6 +105,10 @@ class Survey:
 
     def name_for(self, char: str) -> str:
         return self.slots[char].name if char in self.slots else new_name(char, self.names)
+
+    def is_built_on(self, char: str) -> bool:
+        """Whether a drawing of the designer's would break if this glyph's outline changed."""
+        return (name := self.name_for(char)) in self.bases or name in self.sparse
 
     def hashes(self, char: str) -> list[str]:
         return [entry.hash if entry else "" for entry in self.slots[char].entries]

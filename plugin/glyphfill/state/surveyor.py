@@ -27,7 +27,7 @@ class Surveyor:
         self.bases: dict[str, set[str]] = {}
         self.users: dict[str, set[str]] = defaultdict(set)
         self._alone: dict[str, Slot] = {}  # as each glyph looks without the rest of the font
-        self._masters: list[_WholeMaster] = []
+        self._masters, self._is_settled = [_WholeMaster() for _ in layers], False
 
     def with_users(self, names: Iterable[str]) -> set[str]:
         found, left = set(), list(names)
@@ -40,10 +40,7 @@ class Surveyor:
     def update(self, name: str) -> bool:
         """Returns whether anything that we care about has changed."""
         glyphs = [layer.get(name) for layer in self.layers]
-        entries = tuple(
-            None if glyph is None else self._entry(glyph, number, _codes(glyph, glyphs))
-            for number, glyph in enumerate(glyphs)
-        )
+        entries = self._entries(glyphs, range(len(glyphs)))
         for base in self.bases.pop(name, ()):
             self.users[base].discard(name)
         for base in {base for g in glyphs if g is not None for base in drawing.bases(g)}:
@@ -57,25 +54,34 @@ class Surveyor:
             self._alone[name] = new
         else:
             del self._alone[name]
-        self._masters = []
+        for master, entry in zip(self._masters, entries, strict=True):
+            master.put(name, entry)
+        self._is_settled = False
         limits.check_font(len(self._alone), self.points)
         return True
 
     def settle(self) -> None:
         """After the updates: a glyph that differs from the rest of the font is the designer's."""
-        if self._masters:
-            return
-        self._masters = [
-            _WholeMaster([entry for slot in self._alone.values() if (entry := slot.entries[n])])
-            for n in range(len(self.layers))
-        ]
-        before, self.slots = self.slots, dict(self._alone)
-        for name, slot in self._alone.items():
-            pairs = zip(self._masters, slot.entries, strict=True)
-            entries = tuple(entry and master.settled(entry) for master, entry in pairs)
-            if entries != slot.entries:
-                same = name in before and before[name].entries == entries
-                self.slots[name] = before[name] if same else Slot(name, entries)
+        if not self._is_settled:
+            self.slots = {name: self._settled(slot) for name, slot in self._alone.items()}
+            self._is_settled = True
+
+    def slot(self, name: str) -> Slot | None:
+        """One glyph as `settle` would leave it."""
+        return self._settled(self._alone[name]) if name in self._alone else None
+
+    def _settled(self, slot: Slot) -> Slot:
+        pairs = zip(self._masters, slot.entries, strict=True)
+        entries = tuple(entry and master.settled(entry) for master, entry in pairs)
+        if entries == slot.entries:
+            return slot
+        before = self.slots.get(slot.name)
+        return before if before and before.entries == entries else Slot(slot.name, entries)
+
+    def is_as_read(self, name: str, glyphs: Sequence[Glyph | None], masters: Sequence[int]) -> bool:
+        """Whether glyphs that were read just now are as the last update found them."""
+        known = self._alone[name].entries if name in self._alone else [None] * len(self.layers)
+        return self._entries(glyphs, masters) == tuple(known[number] for number in masters)
 
     def state(self, glyphs: Sequence[Glyph | None], index: int, master: int) -> State | None:
         """Of `glyphs[index]`, which was read just now from that master."""
@@ -83,6 +89,14 @@ class Surveyor:
             return None
         entry = _without_outline(glyph, self.ems[master], _codes(glyph, glyphs))
         return self._masters[master].settled(entry).state
+
+    def _entries(
+        self, glyphs: Sequence[Glyph | None], masters: Sequence[int]
+    ) -> tuple[Entry | None, ...]:
+        return tuple(
+            None if glyph is None else self._entry(glyph, number, _codes(glyph, glyphs))
+            for number, glyph in zip(masters, glyphs, strict=True)
+        )
 
     def _entry(self, glyph: Glyph, master: int, codes: list[int]) -> Entry:
         entry = _without_outline(glyph, self.ems[master], codes)
@@ -95,8 +109,19 @@ class Surveyor:
 class _WholeMaster:
     """What one master's glyphs tell about each other."""
 
-    def __init__(self, entries: list[Entry]) -> None:
-        self.entries = [entry for entry in entries if entry.inked]
+    def __init__(self) -> None:
+        self._inked: dict[str, Entry] = {}  # by name
+        self.entries, self._copies = self._inked.values(), Counter[tuple[str, ...]]()
+
+    def put(self, name: str, entry: Entry | None) -> None:
+        if (old := self._inked.pop(name, None)) and old.record:
+            self._copies[_identity(old)] -= 1
+        if entry and entry.inked:
+            self._inked[name] = entry
+            if entry.record:
+                self._copies[_identity(entry)] += 1
+        for cached in ("norms", "_unmarked"):
+            vars(self).pop(cached, None)
 
     @cached_property
     def norms(self) -> Norms:
@@ -105,10 +130,6 @@ class _WholeMaster:
         own = [char for entry in drawn if not entry.record for char in entry.chars]
         used = {c: h for e in self.entries for c, h in e.record.get("references", {}).items()}
         return Norms(outlines, own, used)
-
-    @cached_property
-    def _copies(self) -> Counter[tuple[str, ...]]:
-        return Counter(_identity(entry) for entry in self.entries if entry.record)
 
     @cached_property
     def _unmarked(self) -> set[str]:

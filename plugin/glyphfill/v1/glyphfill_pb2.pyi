@@ -94,6 +94,9 @@ class Job(_message.Message):
     CONTENT_FONT_FIELD_NUMBER: _builtins.int
     COLOUR_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
+    PREFERRED_FIELD_NUMBER: _builtins.int
+    AVOIDED_FIELD_NUMBER: _builtins.int
+    VARIANTS_FIELD_NUMBER: _builtins.int
     region: _builtins.str
     """sc, tc, hk, jp or kr. When empty, the daemon works it out from the references."""
     seed: _builtins.int
@@ -123,6 +126,10 @@ class Job(_message.Message):
     """Colour each glyph like the coloured references, or else like those that were learned."""
     effort: _builtins.str
     """quick, normal or thorough. When empty, normal on a CPU and thorough on a GPU."""
+    variants: _builtins.bool
+    """Send each character up to six times: its variants that differ, the best first. Their seeds
+    are `seed`, rounded down to a multiple of 6, and those that follow.
+    """
     @_builtins.property
     def code_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -136,6 +143,14 @@ class Job(_message.Message):
     @_builtins.property
     def earlier(self) -> _containers.RepeatedCompositeFieldContainer[Global___Earlier]:
         """Those of the code points that were generated before. Each is skipped unless the news improve it."""
+
+    @_builtins.property
+    def preferred(self) -> _containers.RepeatedCompositeFieldContainer[Global___Preference]:
+        """Oldest first. These count for more than corrections."""
+
+    @_builtins.property
+    def avoided(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """References that nothing is borrowed from."""
 
     def __init__(
         self,
@@ -157,14 +172,41 @@ class Job(_message.Message):
         content_font: _builtins.str = ...,
         colour: _builtins.bool = ...,
         effort: _builtins.str = ...,
+        preferred: _abc.Iterable[Global___Preference] | None = ...,
+        avoided: _abc.Iterable[_builtins.int] | None = ...,
+        variants: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_points", b"code_points", "colour", b"colour", "content_font", b"content_font", "corrections", b"corrections", "dry_run", b"dry_run", "earlier", b"earlier", "editing", b"editing", "effort", b"effort", "engine", b"engine", "news", b"news", "outlines", b"outlines", "region", b"region", "resolution", b"resolution", "seconds", b"seconds", "seed", b"seed", "steps", b"steps", "unlearned", b"unlearned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["avoided", b"avoided", "code_points", b"code_points", "colour", b"colour", "content_font", b"content_font", "corrections", b"corrections", "dry_run", b"dry_run", "earlier", b"earlier", "editing", b"editing", "effort", b"effort", "engine", b"engine", "news", b"news", "outlines", b"outlines", "preferred", b"preferred", "region", b"region", "resolution", b"resolution", "seconds", b"seconds", "seed", b"seed", "steps", b"steps", "unlearned", b"unlearned", "variants", b"variants"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Job: _TypeAlias = Job  # noqa: Y015
+
+@_typing.final
+class Preference(_message.Message):
+    """A reference's drawing of a component, to be used wherever it fits."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COMPONENT_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    component: _builtins.int
+    source: _builtins.int
+    def __init__(
+        self,
+        *,
+        component: _builtins.int = ...,
+        source: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["component", b"component", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Preference: _TypeAlias = Preference  # noqa: Y015
 
 @_typing.final
 class Change(_message.Message):
@@ -590,6 +632,8 @@ class Glyph(_message.Message):
     LAYERS_FIELD_NUMBER: _builtins.int
     PICTURE_FIELD_NUMBER: _builtins.int
     PICTURE_TRANSFORM_FIELD_NUMBER: _builtins.int
+    PIECES_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
     FAULTS_FIELD_NUMBER: _builtins.int
     code_point: _builtins.int
     confidence: _builtins.float
@@ -602,6 +646,8 @@ class Glyph(_message.Message):
     "pixels" and "hollow" name a style that cannot be followed.
     """
     picture: _builtins.bytes
+    seed: _builtins.int
+    """The job's seed, or this variant's."""
     @_builtins.property
     def drawings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Drawing]:
         """One for each master, with no contours for a master that has the glyph already."""
@@ -621,6 +667,10 @@ class Glyph(_message.Message):
     @_builtins.property
     def picture_transform(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
     @_builtins.property
+    def pieces(self) -> _containers.RepeatedCompositeFieldContainer[Global___Piece]:
+        """Contours that no piece names were traced, or are the content font's."""
+
+    @_builtins.property
     def faults(self) -> _containers.RepeatedCompositeFieldContainer[Global___FaultAt]:
         """The spots that probably need mending, the worst first."""
 
@@ -637,15 +687,48 @@ class Glyph(_message.Message):
         layers: _abc.Iterable[Global___Drawing] | None = ...,
         picture: _builtins.bytes = ...,
         picture_transform: _abc.Iterable[_builtins.float] | None = ...,
+        pieces: _abc.Iterable[Global___Piece] | None = ...,
+        seed: _builtins.int = ...,
         faults: _abc.Iterable[Global___FaultAt] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "confidence", b"confidence", "doubtful", b"doubtful", "drawings", b"drawings", "fault", b"fault", "faults", b"faults", "layers", b"layers", "picture", b"picture", "picture_transform", b"picture_transform", "references", b"references", "sources", b"sources"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_point", b"code_point", "confidence", b"confidence", "doubtful", b"doubtful", "drawings", b"drawings", "fault", b"fault", "faults", b"faults", "layers", b"layers", "picture", b"picture", "picture_transform", b"picture_transform", "pieces", b"pieces", "references", b"references", "seed", b"seed", "sources", b"sources"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Glyph: _TypeAlias = Glyph  # noqa: Y015
+
+@_typing.final
+class Piece(_message.Message):
+    """Contours of a glyph that came from one reference."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    COMPONENT_FIELD_NUMBER: _builtins.int
+    CONTOURS_FIELD_NUMBER: _builtins.int
+    source: _builtins.int
+    component: _builtins.int
+    """The component that they are, or 0 for strokes that have no character of their own."""
+    @_builtins.property
+    def contours(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Their places in each master's drawing, from 0."""
+
+    def __init__(
+        self,
+        *,
+        source: _builtins.int = ...,
+        component: _builtins.int = ...,
+        contours: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["component", b"component", "contours", b"contours", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Piece: _TypeAlias = Piece  # noqa: Y015
 
 @_typing.final
 class FaultAt(_message.Message):

@@ -7,7 +7,7 @@ from fontTools.pens.recordingPen import RecordingPen
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 
-from glyphfill.commands.proof.contents import TEXT_SIZES_PT, Card, Contents
+from glyphfill.commands.proof.contents import RING, TEXT_SIZES_PT, Card, Contents
 from glyphfill.state.drawing import draw
 
 _MARGIN_PT, _GLYPH_PT, _SOURCE_PT, _CAPTION_PT = 36, 48, 20, 6
@@ -73,6 +73,17 @@ class _Pages:
         self.canvas.doForm(self._form(char, master))
         self.canvas.restoreState()
 
+    def _rings(self, card: Card, x: float, y: float, size: float) -> None:
+        scale = size / self.family.em
+        self.canvas.setStrokeColorRGB(0.85, 0.39, 0.04)
+        self.canvas.setLineWidth(0.4)
+        for fault in card.faults:
+            left, up = (
+                fault.master * size + fault.x * scale,
+                (fault.y - self.family.descent) * scale,
+            )
+            self.canvas.circle(x + left, y + up, RING * size)
+
     def cards(self, heading: str, cards: Sequence[Card]) -> None:
         if cards:
             self._heading(f"{heading}: {len(cards):,}. Your glyphs that they came from are grey.")
@@ -85,6 +96,7 @@ class _Pages:
             x, y = _MARGIN_PT + column * width, self.y + 3 * _CAPTION_PT
             for master in range(masters):
                 self._glyph(card.char, master, x + master * size, y, size)
+            self._rings(card, x, y, size)
             for place, char in enumerate(card.sources):
                 across, up = masters * size + 4 + place % 2 * _SOURCE_PT, 1.3 - place // 2 * 1.1
                 self._glyph(char, 0, x + across, y + up * _SOURCE_PT, _SOURCE_PT, grey=0.55)
@@ -104,6 +116,7 @@ class _Pages:
                     if char == " ":
                         x += size / 2
                     else:
-                        self._glyph(char, master, _MARGIN_PT + x, self.y, size)
+                        grey = 0.7 if char in self.family.standard else 0
+                        self._glyph(char, master, _MARGIN_PT + x, self.y, size, grey)
                         x += self.family.outlines[char][master].advance * size / self.family.em
             self._down(size)

@@ -26,9 +26,7 @@ def write(
         family.look()
         font = Scorer().as_scored(family.survey(), progress)
         if font.generated():
-            families.append(
-                Contents.of(font, [family.store.masters[n].name for n in family.full], text)
-            )
+            families.append(Contents.of(family, font, text))
     if not families:
         raise InputError("The font has no generated glyphs to proof. Run `glyphfill fill` first.")
     target.write(render(source.place.source.name, families))

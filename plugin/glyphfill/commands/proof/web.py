@@ -11,7 +11,8 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.transformPen import TransformPen
 
-from glyphfill.commands.proof.contents import TEXT_SIZES_PT, Card, Contents
+from glyphfill.commands.proof.contents import RING, TEXT_SIZES_PT, Card, Contents
+from glyphfill.commands.specimen import THEME
 from glyphfill.state.drawing import draw
 
 _EM, _ASCENT, _DESCENT = 2000, 1760, -240
@@ -26,12 +27,15 @@ def render(title: str, families: Sequence[Contents]) -> bytes:
         for number, face in enumerate(faces):
             styles += [f".{face}{{font-family:{face}}}", *_fonts(family, number, face)]
         doubtful = [card for card in family.cards if card.doubt]
-        body += _section("Doubtful", doubtful, faces)
+        body += _section("Doubtful", doubtful, faces, family)
         body += _text(family, faces)
-        body += _section("Generated", family.cards[len(doubtful) :], faces)
+        body += _section("Generated", family.cards[len(doubtful) :], faces, family)
     page = Template(Path(__file__).with_name("page.html").read_text("utf-8"))
     return page.substitute(
-        title=escape(title), fonts="\n".join(styles), body="\n".join(body)
+        title=escape(title),
+        theme=THEME.read_text("utf-8"),
+        fonts="\n".join(styles),
+        body="\n".join(body),
     ).encode(errors="replace")
 
 
@@ -68,11 +72,9 @@ def _fonts(family: Contents, master: int, face: str) -> Iterator[str]:
 
 
 def _text(family: Contents, faces: list[str]) -> Iterator[str]:
-    generated = {card.char for card in family.cards}
-    lines = [
-        "".join(f"<u>{char}</u>" if char in generated else char for char in paragraph)
-        for paragraph in family.paragraphs
-    ]
+    marked = {card.char: f"<u>{card.char}</u>" for card in family.cards}
+    marked |= {char: f"<s>{escape(char)}</s>" for char in family.standard}
+    lines = ["".join(marked.get(c) or escape(c) for c in line) for line in family.paragraphs]
     for name, face in zip(family.masters, faces, strict=True):
         shown = " open" if face == faces[0] else ""
         yield f"<details class=text{shown}><summary>Running text: {escape(name)}</summary>"
@@ -82,15 +84,31 @@ def _text(family: Contents, faces: list[str]) -> Iterator[str]:
         yield "</details>"
 
 
-def _section(heading: str, cards: Sequence[Card], faces: list[str]) -> Iterator[str]:
+def _section(
+    heading: str, cards: Sequence[Card], faces: list[str], family: Contents
+) -> Iterator[str]:
     if cards:
         yield f"<h2>{heading}: {len(cards):,}</h2>"
     for start in range(0, len(cards), _IN_BLOCK):
         yield f'<section class="{heading.lower()}" style="--masters:{len(faces)}">'
         for card in cards[start : start + _IN_BLOCK]:
-            glyphs = "".join(f"<b class={face}>{card.char}</b>" for face in faces)
+            glyphs = "".join(
+                f"<b class={face}>{card.char}{_rings(card, master, family)}</b>"
+                for master, face in enumerate(faces)
+            )
             yield (
                 f"<figure>{glyphs}<i class={faces[0]}>{card.sources}</i><figcaption>{card.char} "
-                f"{escape(card.name)} · {card.confidence:.2f}<br>{card.doubt}</figcaption></figure>"
+                f"{escape(card.name)} · {card.confidence:.2f}<br>"
+                f"<span class=doubt>{card.doubt}</span></figcaption></figure>"
             )
         yield "</section>"
+
+
+def _rings(card: Card, master: int, family: Contents) -> str:
+    em, top = family.em, family.descent + family.em
+    rings = "".join(
+        f'<circle class="ring" cx="{fault.x:g}" cy="{top - fault.y:g}" r="{RING * em:g}"/>'
+        for fault in card.faults
+        if fault.master == master
+    )
+    return rings and f'<svg viewBox="0 0 {em:g} {em:g}">{rings}</svg>'

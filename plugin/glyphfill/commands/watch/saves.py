@@ -89,7 +89,9 @@ class Saves(events.FileSystemEventHandler):
         ]
         lost = isinstance(event, events.EventsLostEvent)
         if paths or lost:
-            self._note(paths, everything=lost or event.is_directory)
+            # The record's folder appears with its first page, and holds no glyph.
+            in_data = all(any(p.is_relative_to(f / "data") for f in self.fonts) for p in paths)
+            self._note(paths, everything=lost or (event.is_directory and not in_data))
 
     def _note(self, paths: list[Path], everything: bool) -> None:
         with self.lock:

@@ -5,13 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from glyphfill.colour.colours import Colours
-from glyphfill.commands.watch.edits import (
-    corrections_among,
-    dropped_by_stale_editor,
-    edits_to,
-    edits_while_away,
-    is_inked,
-)
 from glyphfill.contract.errors import UnsettledError
 from glyphfill.fonts.family import Family
 from glyphfill.fonts.store import Touched
@@ -19,6 +12,14 @@ from glyphfill.jobs.job import PRESENT, TOUCHED, Job, by_seed
 from glyphfill.jobs.report import Filled, Progress, Round, Skipped
 from glyphfill.jobs.request import Request
 from glyphfill.jobs.scoring import Scorer
+from glyphfill.jobs.verdicts import uphold, why_kept
+from glyphfill.state.edits import (
+    corrections_among,
+    dropped_by_stale_editor,
+    edits_to,
+    edits_while_away,
+    is_inked,
+)
 from glyphfill.state.ledger import Ledger
 from glyphfill.state.notes import Change, Notes
 from glyphfill.state.provenance import State
@@ -59,6 +60,12 @@ class Watcher:
         font = self.family.survey()
         if self.ledger.follow(self.family.store.font_data, font, not self.request.dry_run):
             self._start_afresh()
+        if not self.request.dry_run and (
+            upheld := uphold(self.family, font, self.ledger.read(), self.colours)
+        ):
+            outcome.upheld += upheld
+            self.family.look(())
+            font = self.family.survey()
         then, count = self.font, len(self.news)
         with self.ledger.editing() as notes:
             lost = self._note_losses(font, notes, outcome)
@@ -88,7 +95,7 @@ class Watcher:
         deleted = sorted(gone - stale - removed)
         self.removed = (self.removed | removed) - inked
         notes.forget(stale | (inked & set(notes.deleted)))
-        notes.delete(deleted)
+        notes.delete(deleted, in_editor=not self.on_disk)
         notes.inked += "".join(sorted(inked - set(notes.inked)))
         outcome.dropped += sorted(stale)
         outcome.deleted += deleted
@@ -162,7 +169,8 @@ class Watcher:
             progress(now)
 
         job = Job(self.family, self.ledger, self.request, advance, self.colours)
-        wanted, held = job.missing(set(self.ledger.read().deleted)), self.removed | self.given_up
+        redraw = self.request.options["redraw"] and not self.warm
+        wanted, held = job.missing(set(job.notes.deleted), redraw), self.removed | self.given_up
         # A deletion may have shown since the font was examined.
         held |= {char for char in self.inked if not is_inked(job.font.slots.get(char))}
         missing = [char for char in wanted if char not in held]
@@ -195,9 +203,7 @@ class Watcher:
             char
             for char, slot in font.generated().items()
             if slot.state is State.GENERATED
-            and slot.name not in font.bases
-            and slot.name not in font.sparse
-            and (job.colours or "colour" not in slot.record)  # or it would part from its colours
+            and not why_kept(font, slot, colouring=bool(job.colours))
             and not all(
                 hashes.items() <= entry.record.get("references", {}).items()
                 for hashes, entry in zip(current, slot.having(State.GENERATED), strict=True)

@@ -78,7 +78,7 @@ class OpenFont:
                 drawn[name] = [
                     number
                     for number, (old, new) in enumerate(zip(before, after, strict=True))
-                    if new and new["record"] and new is not old
+                    if new and new["record"] and new["contours"] != (old and old["contours"])
                 ]
         for (name, *_), (landed, *seen) in self._each("write", changes):
             self._keep(name, *seen)

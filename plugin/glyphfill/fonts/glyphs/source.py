@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from glyphsLib.filters.cornerComponents import CornerComponentsFilter
 
 from glyphfill.contract import limits
 from glyphfill.editors.adapter import Snapshots
+from glyphfill.fonts.glance import Glance, at_glyphs_text
 from glyphfill.fonts.glyph_order import Reorder
 from glyphfill.fonts.glyphs import loading
 from glyphfill.fonts.glyphs import plist_text as plist
@@ -149,6 +150,10 @@ class _GlyphsSource(ABC):
         changed, self.changed = self.changed, set()
         self._pending = list(changed)
         return changed
+
+    def glance(self) -> Iterator[Glance | None]:
+        for name, text in self.texts.items():
+            yield at_glyphs_text(name, text.encode(), self.format.version)
 
     def edit(self, edits: Mapping[str, Edit]) -> set[str]:
         done: set[str] = set()

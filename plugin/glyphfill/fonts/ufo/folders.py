@@ -4,8 +4,9 @@ No other file is written, but for the glyph order in `lib.plist`.
 A library's `save()` would delete what an editor had added meanwhile.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from functools import cached_property
 from pathlib import Path
 
 from fontTools.misc import plistlib
@@ -13,6 +14,7 @@ from fontTools.ufoLib.glifLib import glyphNameToFileName, writeGlyphToString
 from ufoLib2.objects import Glyph
 
 from glyphfill.contract.errors import FontError
+from glyphfill.fonts.glance import Glance, at_glif
 from glyphfill.fonts.glyph_order import LIB, Reorder, order_in, reordered
 from glyphfill.fonts.location import FontLocation, holds, reading, stage, swap
 from glyphfill.fonts.store import (
@@ -68,6 +70,13 @@ class Ufos:
             layer.changed.clear()
         return changed
 
+    def glance(self) -> Iterator[Glance | None]:
+        folder = self.layers[0].folder
+        for name, file in self.layers[0].files.items():
+            # Without pathlib, which would take as long as the reading.
+            with suppress(OSError), open(f"{folder}/{file}", "rb", buffering=0) as glif:  # noqa: PTH123
+                yield at_glif(name, glif.read())
+
     def edit(self, edits: Mapping[str, Edit]) -> set[str]:
         done: set[str] = set()
         patiently(lambda: self._try(edits, done), WRITE_PATIENCE_S)
@@ -117,12 +126,19 @@ class _Batch:
     def __init__(self, layer: Layer, staging: Path, version: int) -> None:
         self.layer, self.staging, self.version = layer, staging, version
         layer.relist()
-        self.found, self.files = dict(layer.files), dict(layer.files)
-        self.listed = {file.lower() for file in layer.files.values()}
-        self.on_disk = {file.name.lower() for file in layer.folder.iterdir()}
+        self.found, self.files = layer.files.copy(), layer.files.copy()
+        self.listing = layer.listing
         self.waiting: dict[str, str] = {}  # for each glyph, the file whose arrival lands it
         self.before: dict[str, bytes | None] = {}
         self.doomed: dict[str, bytes | None] = {}
+
+    @cached_property
+    def listed(self) -> set[str]:
+        return {file.lower() for file in self.found.values()}
+
+    @cached_property
+    def on_disk(self) -> set[str]:
+        return {file.name.lower() for file in self.layer.folder.iterdir()}
 
     def _stamp(self) -> tuple[int, int]:
         found = self.layer.folder.stat()
@@ -164,6 +180,8 @@ class _Batch:
         self.stamp = self._stamp()
         self.layer.relist()
         now = self.layer.files
+        if self.layer.listing == self.listing and not self.doomed and len(self.files) == len(now):
+            return  # no glyph comes or goes
         arrived = {file.lower() for _, file in now.items() - self.found.items()}
         if any(now.get(name) != self.found.get(name) for name in self.waiting) or any(
             file.lower() in arrived for file in self.before

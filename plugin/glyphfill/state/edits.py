@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 
 from glyphfill.state import drawing
 from glyphfill.state.drawing import Point
-from glyphfill.state.notes import Change, Notes
+from glyphfill.state.notes import CORRECTED, Change, Notes
 from glyphfill.state.provenance import State
 from glyphfill.state.survey import Slot, Survey
 from glyphfill.v1 import glyphfill_pb2 as pb
@@ -78,3 +78,10 @@ def corrections_among(edits: Sequence[tuple[Change, bool]], font: Survey) -> lis
     found = [change for change, corrects in edits if corrects]
     changed = len({change.char for change, _ in edits if change.coordinates})
     return [] if changed > max(len(font.references) / 2, _BY_HAND) else found
+
+
+def corrections_while_away(font: Survey, notes: Notes) -> list[Change]:
+    """Those that the record lacks."""
+    known = notes.record.get(CORRECTED)
+    found = corrections_among(list(edits_while_away(font, notes)), font)
+    return [change for change in found if change.decision(notes.em)[0] not in known]

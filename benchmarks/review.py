@@ -1,0 +1,140 @@
+"""Time the review page in Chromium, with 2,000 and with 20,000 generated glyphs in a UFO.
+
+python -m benchmarks.review [COUNT...]. The glyphs are 100 that were really generated, repeated.
+"""
+
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+from statistics import median, quantiles
+
+import psutil
+from fontTools.misc import plistlib
+from fontTools.ufoLib.glifLib import glyphNameToFileName
+from playwright.sync_api import Page, sync_playwright
+from ufoLib2 import Font
+
+from benchmarks.common import COMMAND, OUT, fill, show, stop
+from demo.cutting import cut, noto_serif
+from glyphfill.contract.charsets import charset
+from glyphfill.state.provenance import KEY
+from glyphfill.state.written import Written
+from glyphfill_daemon.characters.unihan import by_frequency
+
+REFERENCES, MODELS, VERDICTS = 300, 100, 20
+# Gives the milliseconds until the verdict is painted, and until the page says that it is saved.
+VERDICT = """async key => {
+    const frame = () => new Promise(requestAnimationFrame), began = performance.now();
+    const status = document.querySelector(".saved");
+    const saved = new Promise(done => new MutationObserver((_, observer) => {
+        if (status.textContent === "Saved") done(performance.now() - began), observer.disconnect();
+    }).observe(status, {characterData: true, childList: true, subtree: true}));
+    status.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+    await frame();
+    return [performance.now() - began, await saved];
+}"""
+SCROLL = """async () => {
+    const grid = document.querySelector(".grid"), times = [];
+    for (let last = performance.now(); times.length < 180; last = performance.now()) {
+        grid.scrollTop += 40;
+        await new Promise(requestAnimationFrame);
+        times.push(performance.now() - last);
+    }
+    return times;
+}"""
+
+
+def large_font(count: int) -> Path:
+    """Each copy has provenance of its own, or it would count as the designer's."""
+    common = list(filter(set(charset("gb2312-1")).__contains__, by_frequency()))
+    drawn, models = "".join(common[:REFERENCES]), "".join(common[REFERENCES:][:MODELS])
+    if not (small := OUT / "review.ufo").exists():
+        OUT.mkdir(parents=True, exist_ok=True)
+        cut(noto_serif(), drawn).save(small)
+        fill(small, "--chars", models)
+    shutil.rmtree(path := OUT / f"review-{count}.ufo", ignore_errors=True)
+    folder, font = shutil.copytree(small, path) / "glyphs", Font.open(small)
+    files = plistlib.loads((folder / "contents.plist").read_bytes())
+    free = [char for char in charset("gbk") if char not in drawn + models]
+    for char, model in zip(free[: count - MODELS], cycle(models)):
+        old, new = (f"{ord(each):04X}" for each in (model, char))
+        packed = font[f"uni{old}"].lib[KEY]["written"]
+        written = replace(Written.unpacked(packed), unicodes=[ord(char)]).packed()
+        text = (folder / files[f"uni{old}"]).read_text("utf-8").replace(packed, written)
+        text = text.replace(f'"uni{old}"', f'"uni{new}"').replace(f'hex="{old}"', f'hex="{new}"')
+        files[f"uni{new}"] = glyphNameToFileName(f"uni{new}", None)
+        (folder / files[f"uni{new}"]).write_text(text, "utf-8")
+    (folder / "contents.plist").write_bytes(plistlib.dumps(files))
+    return path
+
+
+def cpu_s(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])
+
+
+def verdicts(page: Page, server: psutil.Process, key: str) -> dict:
+    times, before = [], cpu_s(server)
+    for _ in range(VERDICTS):
+        times.append(page.evaluate(VERDICT, key))
+        page.wait_for_timeout(400)
+    shown, stored = zip(*times, strict=True)
+    return {
+        "shown_ms": round(median(shown)),
+        "stored_ms": round(median(stored)),
+        "slowest_ms": round(max(stored)),
+        "server_cpu_ms": round(1000 * (cpu_s(server) - before) / VERDICTS),
+    }
+
+
+def variants_s(page: Page) -> float:
+    """Of a glyph whose variants were not drawn ahead."""
+    page.keyboard.press("PageDown")
+    began = time.monotonic()
+    page.keyboard.press("v")
+    page.wait_for_selector(".variant")
+    seconds = time.monotonic() - began
+    page.keyboard.press("v")
+    return seconds
+
+
+def measure(page: Page, font: Path) -> None:
+    began, command = time.monotonic(), [COMMAND, "review", font, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            server = psutil.Process(process.pid)
+            page.goto(process.stdout.readline().strip())
+            page.wait_for_selector(".tile path[d^=M]")
+            first = {"first_screen_s": time.monotonic() - began, "server_cpu_s": cpu_s(server)}
+            show(font.name, {key: round(value, 1) for key, value in first.items()})
+            show("  accept while reading", verdicts(page, server, "a"))
+            while not page.evaluate("import('./state.js').then(m => m.state.status.surveys)"):
+                page.wait_for_timeout(500)
+            whole = {"whole_s": time.monotonic() - began, "server_cpu_s": cpu_s(server)}
+            show("  read", {key: round(value) for key, value in whole.items()})
+            for label, key in {"accept": "a", "mend": "m", "remove": "x"}.items():
+                show(f"  {label}", verdicts(page, server, key))
+            frames = page.evaluate(SCROLL)
+            slow = quantiles(frames, n=20)[-1]
+            show("  scrolling", {"frame_ms": round(median(frames)), "95th_ms": round(slow)})
+            cold, *warm = (variants_s(page) for _ in range(6))
+            show("  variants", {"first_s": round(cold, 1), "warm_s": round(median(warm), 1)})
+        finally:
+            process.terminate()
+
+
+def main(counts: list[int]) -> None:
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        for count in counts:
+            page = browser.new_page(viewport={"width": 1440, "height": 900})
+            page.set_default_timeout(900_000)
+            measure(page, large_font(count))
+    stop()
+
+
+if __name__ == "__main__":
+    main(list(map(int, sys.argv[1:])) or [2_000, 20_000])
