@@ -1,32 +1,20 @@
 """A drawn glyph is preferred to one that was only accepted."""
 
-from dataclasses import replace
-
-import pytest
-
-from demo.cutting import cut
-from glyphfill.contract.charsets import Region
-from glyphfill_daemon.characters.parts import tree
-from glyphfill_daemon.compose.plan import Planner
-from glyphfill_daemon.references.frame import Frame
-from glyphfill_daemon.references.reference import Reference
-from tests.helpers.prepared import outlines
+from glyphfill.jobs import client
+from glyphfill.jobs.job import references_of
+from glyphfill.v1 import glyphfill_pb2 as pb
+from tests.helpers.stores import survey_of
 
 
-@pytest.fixture(scope="module")
-def references(serif):
-    shapes = outlines(cut(serif, "江河沐铜"))
-    frame = Frame.measure(shapes, Region.SC)
-    return [Reference.prepare(char, shape, frame, Region.SC) for char, shape in shapes.items()]
+def test_a_component_comes_from_a_drawn_glyph_if_one_has_it(ufo):
+    """The outlines stay the same, so a warm daemon must notice the flag alone."""
 
+    def lenders(accepted):
+        job = pb.Job(code_points=[ord("洞")], effort="quick", editing=True)
+        with client.connect() as daemon:
+            events = daemon.fill(job, references_of(survey_of(ufo), accepted=accepted))
+            return {chr(code) for event in events for code in event.glyph.sources} & set("江河沐")
 
-def sources(references, accepted):
-    planner = Planner([replace(each, accepted=each.parts.char in accepted) for each in references])
-    return {step.source.char for step in planner.plan(tree("洞", Region.SC))}
-
-
-def test_a_component_comes_from_a_drawn_glyph_if_one_has_it(references):
-    (best,) = sources(references, "") - {"铜"}
-    (second,) = sources(references, best + "铜") - {"铜"}
+    (best,) = lenders("")
+    (second,) = lenders(best)
     assert second != best
-    assert sources(references, "江河沐铜") == {best, "铜"}

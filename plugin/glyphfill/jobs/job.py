@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +16,7 @@ from glyphfill.jobs.region import RegionChoice
 from glyphfill.jobs.report import Filled, Progress, Report, Skipped, Stage
 from glyphfill.jobs.request import Request
 from glyphfill.jobs.verdicts import uphold, why_kept
+from glyphfill.state.accepted import only_accepted
 from glyphfill.state.edits import corrections_while_away
 from glyphfill.state.ledger import Ledger
 from glyphfill.state.notes import Change, no_verdicts
@@ -81,8 +82,13 @@ def _to_draw(job: "Job") -> list[str]:
     return job.missing(set(job.notes.deleted) - job.request.named, job.request.options["redraw"])
 
 
-def references_of(font: Survey, colours: Colours | None = None) -> Iterator[pb.Reference]:
-    plain = [pb.Reference(code_point=ord(c), drawings=each) for c, each in font.references.items()]
+def references_of(
+    font: Survey, colours: Colours | None = None, accepted: Container[str] = ()
+) -> Iterator[pb.Reference]:
+    plain = [
+        pb.Reference(code_point=ord(c), drawings=each, accepted=c in accepted)
+        for c, each in font.references.items()
+    ]
     return iter(colours.added_to(plain, font) if colours else plain)
 
 
@@ -197,7 +203,7 @@ class Job:
             avoided=[ord(char) for char in notes.avoided if char in references],
             **fields,
         )
-        sent = references_of(self.font, self.colours)
+        sent = references_of(self.font, self.colours, only_accepted(self.font, notes))
         with client.connect() as daemon, closing(daemon.fill(job, sent)) as events:
             yield events
 

@@ -56,6 +56,7 @@ class Judging:
         self.family, self.verdict = family, verdict
         self.hashes: dict[str, list[str]] = {}  # by name
         self.copies: dict[str, Any] = {}
+        self.unedited: dict[str, list[str]] = {}  # the hash in each master
 
     def __call__(self, name: str, glyphs: Glyphs) -> bool:
         marked = [g for g in glyphs if g is not None and not is_empty(g) and has_record(g)]
@@ -65,6 +66,9 @@ class Judging:
             self.hashes[name] = [record["hash"], *record.get("earlier", [])]
             if record.get("earlier") and set(self.family.states(glyphs)) == {State.GENERATED}:
                 self.copies[name] = [snapshot_of(glyph) for glyph in marked]
+        slot = self.family.slot(name) if self.verdict is Verdict.ACCEPTED else None
+        if slot and slot.state is State.GENERATED:
+            self.unedited[name] = [entry.hash for entry in slot.having(State.GENERATED)]
         for glyph in marked:
             _give(self.verdict, glyph)
         return bool(marked)
@@ -76,7 +80,11 @@ class Judging:
         return {
             VERDICT: {
                 key_of(char): Judgement(
-                    self.verdict, self.hashes.get(name, []), file if name in copies else ""
+                    self.verdict,
+                    self.hashes.get(name, []),
+                    file if name in copies else "",
+                    self.unedited.get(name, ()),
+                    self.family.surveyor.ems[0],
                 ).decision()
                 for char, name in names.items()
             }

@@ -1,7 +1,7 @@
 """All that is remembered about a font: the designer's decisions, and what this machine has seen."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ IN_EDITOR = "in editor"  # the value of a deletion that an editor's undo may tak
 _BATCHES, _CORRECTIONS = 2000, 200
 _CORRECTION = {"char": str, "master": stored.is_count, "em": float, "coordinates": [float]}
 _JUDGEMENT = {"is": lambda value: value in list(Verdict), "hashes": [str]}
+_UNEDITED = {"outlines": [str], "em": float}
 
 
 def key_of(*chars: str) -> str:
@@ -44,10 +45,21 @@ class Judgement(NamedTuple):
     verdict: Verdict
     hashes: list[str]  # of that glyph, and then of the outlines that it had replaced
     kept: str = ""  # the file that has a copy of it, on the machine where it was judged
+    # Of a glyph that was accepted with no edit: its hash in each master, and the em at that time.
+    outlines: Sequence[str] = ()
+    em: float = 0
 
     def decision(self) -> dict[str, Any]:
-        found = {"is": self.verdict.value, "hashes": self.hashes}
+        found: dict[str, Any] = {"is": self.verdict.value, "hashes": self.hashes}
+        found |= {"outlines": list(self.outlines), "em": self.em} if self.outlines else {}
         return found | ({"kept": self.kept} if self.kept else {})
+
+    @classmethod
+    def of(cls, decision: dict[str, Any]) -> "Judgement":
+        found = cls(Verdict(decision["is"]), decision["hashes"], str(decision.get("kept", "")))
+        if stored.fits(decision, _UNEDITED):
+            return found._replace(outlines=decision["outlines"], em=decision["em"])
+        return found
 
 
 class Preference(NamedTuple):
@@ -90,7 +102,7 @@ class Notes:
     @property
     def verdicts(self) -> dict[str, Judgement]:
         return {
-            char: Judgement(Verdict(each["is"]), each["hashes"], str(each.get("kept", "")))
+            char: Judgement.of(each)
             for key, each in self.record.get(VERDICT).items()
             if (char := char_of(key)) and stored.fits(each, _JUDGEMENT)
         }
