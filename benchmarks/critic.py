@@ -16,12 +16,15 @@ from random import Random
 import cv2
 import numpy as np
 from scipy.optimize import minimize
+from ufoLib2 import Font
 
 from benchmarks import blind
 from benchmarks.yardstick import FACES
 from glyphfill.contract import home
 from glyphfill.contract.charsets import Region, Script
 from glyphfill.contract.options import Effort
+from glyphfill.state import drawing
+from glyphfill.state.provenance import KEY
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.check import critic
 from glyphfill_daemon.check.signs import NAMES
@@ -32,6 +35,7 @@ from glyphfill_daemon.pipeline.model_set import models_in
 from glyphfill_daemon.pipeline.prepared import PreparedFont, measure, study
 from glyphfill_daemon.pipeline.search import search
 from glyphfill_daemon.references.region import detect_region, standard_set
+from glyphfill_daemon.service.intake import outline_of
 from glyphfill_daemon.training.faces import Face
 
 GRADES = Path(__file__).with_name("critic_grades.csv")
@@ -94,7 +98,7 @@ def picture(outlines) -> np.ndarray:
     )
 
 
-def deal(prepared: PreparedFont, true: dict, folder: Path, chance: Random) -> list:
+def deal(prepared: PreparedFont, true: dict, folder: Path, chance: Random) -> None:
     """Half of ours are searched for as usual. The rest are lesser variants, for more faults."""
     chars, to_canvas, hand = (
         chance.sample(list(true), OURS + THEIRS),
@@ -111,6 +115,10 @@ def deal(prepared: PreparedFont, true: dict, folder: Path, chance: Random) -> li
         hand.append(
             (char, None, judge(prepared, char, true[char], 0)[0], [true[char].moved(to_canvas)])
         )
+    _write(prepared, hand, folder, chance)
+
+
+def _write(prepared: PreparedFont, hand: list, folder: Path, chance: Random) -> None:
     chance.shuffle(hand)
     key = [
         {
@@ -125,7 +133,24 @@ def deal(prepared: PreparedFont, true: dict, folder: Path, chance: Random) -> li
         picture([each.contours.outline]) for each in list(prepared.style.references.values())[:6]
     ]
     blind.write(folder, approved, (picture(outlines) for *_, outlines in hand), key)
-    return hand
+
+
+def deal_earlier(
+    prepared: PreparedFont, true: dict, ufo: Path, folder: Path, chance: Random
+) -> None:
+    """The same for glyphs that release 2f2c266 drew in a UFO, from the same references."""
+    drawn = {
+        chr(g.unicode): outline_of(drawing.read(g, None), g.name)
+        for g in Font.open(ufo)
+        if KEY in g.lib
+    }
+    chars = chance.sample(sorted(drawn), OURS + THEIRS)
+    hand = [(char, n < OURS, (drawn if n < OURS else true)[char]) for n, char in enumerate(chars)]
+    to_canvas = prepared.style.frame.to_canvas
+    reviewed = [
+        (c, ours, judge(prepared, c, o, 0, ours)[0], [o.moved(to_canvas)]) for c, ours, o in hand
+    ]
+    _write(prepared, reviewed, folder, chance)
 
 
 def keep(folders: list[Path]) -> None:
@@ -165,7 +190,7 @@ def fitted(amounts: np.ndarray, grades: np.ndarray) -> np.ndarray:
 def fit() -> None:
     with GRADES.open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    amounts = np.array([[float(row[name]) for name in NAMES] for row in rows])
+    amounts = np.array([[float(row[name] or 0) for name in NAMES] for row in rows])
     grades, faces = (
         np.array([row[name].partition("@")[0] for row in rows]) for name in ("grade", "review")
     )
@@ -190,6 +215,7 @@ if __name__ == "__main__":
     dealing = commands.add_parser("deal", help="write two reviews of each face")
     dealing.add_argument("folder", type=Path)
     dealing.add_argument("faces", type=Path, nargs="+")
+    dealing.add_argument("--earlier", type=Path, help="a UFO of the face, filled by that release")
     dealing.add_argument("--seed", type=int, default=0)
     commands.add_parser("keep", help="store graded reviews").add_argument(
         "folder", type=Path, nargs="+"
@@ -199,6 +225,12 @@ if __name__ == "__main__":
     if asked.command == "deal":
         for path in asked.faces:
             region, references, true = glyphs_of(path)
+            if asked.earlier:
+                (prepared,) = prepared_fonts(region, references, REFERENCES[:1])
+                deal_earlier(
+                    prepared, true, asked.earlier, asked.folder / f"{path.stem}@earlier", Random(0)
+                )
+                continue
             for prepared in prepared_fonts(region, references):
                 name = f"{path.stem}@{len(prepared.tokens)}-{asked.seed}"
                 deal(prepared, true, asked.folder / name, Random(name))

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from demo.cutting import cut
+from glyphfill.contract.charsets import Region
 from glyphfill.contract.options import Effort
 from glyphfill_daemon.check.critic import shipped_weights
 from glyphfill_daemon.check.signs import NAMES, Trouble
@@ -14,7 +15,7 @@ from glyphfill_daemon.pipeline import engine
 from glyphfill_daemon.pipeline import search as searching
 from glyphfill_daemon.pipeline.attempt import DrawOptions
 from glyphfill_daemon.pipeline.search import search
-from tests.conftest import HAN
+from tests.conftest import HAN, noto_sans
 from tests.helpers.prepared import outlines, prepare
 
 
@@ -97,3 +98,13 @@ def test_variants_differ_and_the_best_comes_first(prepared):
     assert variants[1].review.risk <= variants[2].review.risk
     for first, second in combinations(variants, 2):
         assert np.abs(first.image - second.image).sum() > 0.06 * first.image.sum()
+
+
+@pytest.mark.parametrize(("drawn", "wanted", "dots"), [("都暑", "賭", 0), ("賭箸", "著", 1)])
+def test_a_component_has_the_fonts_own_form_throughout(drawn, wanted, dots):
+    """Japan's 者 has a dot in some characters, and none in others."""
+    font = prepare(cut(noto_sans(0), drawn + "財草花貯", weight=500), Region.JP)
+    (made,) = search(font, wanted, DrawOptions())
+    (source,) = [step.source for step in made.draft.plan if step.target.name == "者"]
+    assert (source.char in drawn, len(source.strokes)) == (True, 8 + dots)
+    assert made.review.confidence > 0.5

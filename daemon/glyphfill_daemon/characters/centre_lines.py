@@ -6,12 +6,13 @@ import numpy as np
 from numba import njit
 from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points, Vector
+from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points, Vector, Vectors
 from glyphfill_daemon.geometry.edge import turn, unit
 from glyphfill_daemon.geometry.raster import resample
 
 SPACING_PX = 2.0
 SHARP = 0.95  # radians, within a stem and a half
+_BLUNT = 0.2
 HOOK_PX = 11  # a shorter arm is part of its corner
 
 
@@ -121,8 +122,15 @@ def in_proportion(line: Points, count: int) -> Points:
 
 def _sharp_corners(line: Points, stem_px: float, closed: bool) -> list[int]:
     reach, line = max(round(0.75 * stem_px / SPACING_PX), 2), line[: len(line) - closed]
-    before, after = np.roll(line, reach, axis=0), np.roll(line, -reach, axis=0)
-    turns = np.abs(turn(line - before, after - line))
+
+    def arms(steps: int) -> Vectors:
+        return unit(np.array([np.roll(line, way * steps, axis=0) - line for way in (1, -1)]))
+
+    near, far = arms(reach), arms(2 * reach + 1)
+    turns = np.abs(turn(-near[0], near[1]))
+    # A box's upper left corner may be cut off where it hides in another stroke.
+    upper_left = (far[..., 0].max(0) > 0.9) & (far[..., 1].min(0) < -0.9)
+    turns = np.where(upper_left, np.maximum(turns, np.abs(turn(-far[0], far[1])) - _BLUNT), turns)
     margin = round(max(HOOK_PX, stem_px) / SPACING_PX)
     if not closed:
         turns[:margin] = turns[-margin:] = 0

@@ -54,7 +54,8 @@ class Writing:
         first, second = self.limbs[a[0]].shape, self.limbs[b[0]].shape
         if first != second:
             if self._on_another((self.at[a] + self.at[b]) / 2, a, b):
-                return self._in_line(a, b)
+                bridged = (self.touching[first] & self.touching[second]).any()
+                return bool(bridged) and self._in_line(a, b)
             sharp = self.arm[a] @ self.arm[b] > 0.3
             if not (self.touching if sharp else self.flush)[first, second] or both_fall(
                 self.arm[a], self.arm[b]

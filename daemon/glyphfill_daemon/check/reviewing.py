@@ -16,6 +16,7 @@ from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.lifted import Lifted
 from glyphfill_daemon.compose.plan import borrowing
 from glyphfill_daemon.geometry.arrays import Matrix
+from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.habits import Habits
 from glyphfill_daemon.references.reference import Reference
@@ -63,7 +64,11 @@ class Critic:
 
 def with_spelling(review: Review, verdict: Verdict, draft: Draft) -> Review:
     """With what the stroke check found."""
-    blamed = (n for n, step in enumerate(draft.plan) if verdict.strokes & {*step.target.members})
+    blamed = [n for n, step in enumerate(draft.plan) if verdict.strokes & {*step.target.members}]
+    if verdict.fault in (Fault.MISSING, Fault.EXTRA) and all(
+        draft.plan[n].own_form for n in blamed
+    ):
+        return review
     at = draft.skeleton.lines[draft.skeleton.strokes(tuple(verdict.strokes))].mean((0, 1))
     amount = min(float(np.logaddexp(verdict.excess + 1, 0)), _MOST_MISREAD)
     return Review([*review.signs, Sign("misread", amount, at, tuple(blamed))])

@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 from glyphfill.contract.charsets import Script, script_of
 from glyphfill_daemon.characters.components import vowel_and_final
 from glyphfill_daemon.characters.parts import Part, stray_px
+from glyphfill_daemon.characters.skeleton import Kind
 from glyphfill_daemon.compose.library import Strokes, library_of
 from glyphfill_daemon.compose.matching import MOST_STROKES, Flaw, flaws, groups
 from glyphfill_daemon.geometry.arrays import Indices, Values
@@ -54,6 +55,7 @@ class Offer:
     flaws: Values  # how much it has of each Flaw
     other_form: float = 0  # the cost of having other strokes than are wanted, or than is usual
     named: Part | None = None  # the reference's part, where it is the same component
+    own_form: bool = False  # the font writes that component with a dot more or less
 
 
 class Offers:
@@ -151,11 +153,11 @@ class Offers:
         found = flaws(wanted, self.library, number, pairs)
         if len(part.strokes) > 1 and part.name == node.name:
             found[[Flaw.MISFIT, Flaw.ASTRAY]] *= OWN_FORM
+        own_form = self._is_own_form(node, part, pairs)
         if len(node.strokes) != len(part.strokes):
-            # The content font's own form of a component varies, and the designer's wins.
             stray = STRAY * max(stray_px(part, node) - STRAY_PX, 0)
             near = node.sure and part.sure and abs(len(node.strokes) - len(part.strokes)) == 1
-            extra += 0.05 + (min(stray, OTHER_FORM) if near else stray)
+            extra += 0 if own_form else 0.05 + (min(stray, OTHER_FORM) if near else stray)
             found[[Flaw.DISPLACED, Flaw.BENT, Flaw.OTHER_KIND, Flaw.OTHER_JOINS]] *= 0.3
             found[Flaw.TANGLED] = _severed(part, self.references[number], touching=False)
         return Offer(
@@ -166,6 +168,20 @@ class Offers:
             found,
             extra,
             part,
+            own_form,
+        )
+
+    def _is_own_form(self, node: Part, part: Part, pairs: Indices) -> bool:
+        """The content font gives 者 a dot in some characters only. A designer's one form wins."""
+        odd = [
+            kind
+            for each, paired in ((node, pairs[:, 0]), (part, pairs[:, 1]))
+            for kind in each.skeleton.kinds[np.setdiff1d(each.strokes, paired)]
+        ]
+        if odd != [Kind.DOT] or node.name != part.name or not (node.sure and part.sure):
+            return False
+        return len(pairs) > 2 and all(
+            len(each.strokes) != len(node.strokes) for each in self.named[node.name]
         )
 
     def groups(self, node: Part, wanted: Strokes) -> dict[tuple[int, ...], list[Offer]]:

@@ -51,6 +51,7 @@ class Step:
     pairs: Indices  # of their strokes; see `matching`
     flaws: Values = field(default_factory=lambda: np.zeros(FLAWS))  # as in its Offer
     other_form: float = 0
+    own_form: bool = False
     # The source and its nearest rivals, with weights that sum to 1. They vote on the part's place.
     voters: tuple[tuple[Part, float], ...] = ()
 
@@ -242,5 +243,6 @@ def _step(target: Part, ranked: list[tuple[float, Offer]], cost: float) -> Step:
         best.pairs,
         best.flaws,
         best.other_form,
+        best.own_form,
         tuple((p, vote / total) for p, vote in voters),
     )

@@ -23,7 +23,7 @@ _SPACING_PX = 5.0
 _MOST_PAIRED = 500
 _LEVEL = 0.02  # the slope within which a line counts as level, or as upright
 # Stiffness, against 1 for each pixel of edge that a node stands for.
-_STEM, _FEATURE, _SIDE, _JOINT, _FLUSH, _RIGID = 25.0, 2000.0, 3000.0, 60.0, 5e3, 1e6
+_STEM, _FEATURE, _SIDE, _JOINT, _FLUSH, _RIGID = 25.0, 2000.0, 4e4, 60.0, 5e3, 1e6
 FEATURE_PX = 32  # a longer segment stretches with its stroke
 _TIGHT, _KINK = 1.5, 0.25  # a gentle curve has a radius of so many stems, and no sharper node
 _OPEN = 0.72  # of its scaled width, what a narrow counter must keep

@@ -26,7 +26,9 @@ class Placing:
     def __init__(self, references: Sequence[Reference]) -> None:
         self.references = {each.parts.char: each for each in references}
         parts = [part for each in references for part in each.parts.walk()]
-        self.sides = np.array([_sides(part.centre, part.size) for part in parts], np.float32)
+        self.sides = np.array(
+            [_sides(part.centre, part.size) for part in parts], np.float32
+        ).T.copy()
         self.offsets = np.array(list(map(self._offsets, parts)), np.float32)
 
     def box(self, target: Part, voters: Sequence[tuple[Part, float]]) -> tuple[Point, Vector]:
@@ -44,5 +46,6 @@ class Placing:
         return _sides(*self.references[part.char].box(part)) - _sides(part.centre, part.size)
 
     def _usual(self, sides: Values) -> Values:
-        alike = np.exp((np.square(self.sides - sides).sum(1) / (-2 * ROLE_PX**2)).clip(-30))
+        squares = np.square(self.sides - sides.astype(np.float32)[:, None]).sum(0)
+        alike = np.exp(np.maximum(squares / (-2 * ROLE_PX**2), -30))
         return alike @ self.offsets / (alike.sum() + _FEW)

@@ -27,7 +27,7 @@ T = TypeVar("T")
 Work = Callable[[list[str]], T]
 InBatches = Callable[[Work[Any], list[str]], Iterator[Any]]
 
-WORTH_HELP = 300  # glyphs: a helper takes some seconds to start
+WORTH_HELP = 120  # glyphs: a helper takes some seconds to start
 _HELPER_BYTES = 3 << 30  # of the machine's memory, for each. It uses a third of that.
 _HELPER_GPU_BYTES = 2 << 30  # of a card's free memory, for each: a CUDA context, and a batch
 _MOST_THREADS = 4  # for one process: more only queue for the interpreter
