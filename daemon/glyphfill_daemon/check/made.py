@@ -35,7 +35,7 @@ def _of_piece(piece: Piece) -> dict[str, float]:
         "enlarged": share * np.square(scale.clip(0)).sum(),
         "shrunk": share * np.square(scale.clip(None, 0)).sum(),
         "skewed": share * (scale[0] - scale[1]) ** 2,
-        "strained": np.sqrt(piece.strain) / 3,
+        "strained": np.sqrt(piece.strain) / 4.5,
         "piece": 1,
         "group": not step.is_component,
         "made_join": np.sum(outward == Join.ENDS_ON),

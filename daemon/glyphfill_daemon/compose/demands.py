@@ -38,11 +38,10 @@ class Assembly:
 class System(Assembly):
     """An assembly that moves, by an amount of each of its ways."""
 
-    def __init__(self, draft: Draft, loose: float = 1) -> None:
-        """Strokes are `loose` times as free as usual within their pieces."""
+    def __init__(self, draft: Draft, of_pieces: float = 1, of_strokes: float = 1) -> None:
         super().__init__(draft)
         self.start, pieces = self.edge, draft.pieces
-        each_way = [ways(piece, loose) for piece in pieces]
+        each_way = [ways(piece, of_pieces, of_strokes) for piece in pieces]
         self.way_firsts: Indices = np.cumsum([0, *map(len, each_way)])
         self.ways = np.zeros((self.firsts[-1], 2, self.way_firsts[-1]), np.float32)
         for n, some in enumerate(each_way):

@@ -20,8 +20,11 @@ THIN = 0.025
 _AXES = np.eye(2)[:, None]
 
 
-def ways(piece: Piece, loose: float = 1) -> Vectors:
-    """(ways, points, 2): how far one unit of each moves each point of the piece's edge."""
+def ways(piece: Piece, of_pieces: float, of_strokes: float) -> Vectors:
+    """(ways, points, 2): how far one unit of each moves each point of the piece's edge.
+
+    The two factors say how many times as free as usual the piece is, and its strokes.
+    """
     edge, elastic = piece.edge, piece.lifted.elastic
     flesh, t = elastic.flesh * piece.stems, edge.t[:, None]
     bone = (
@@ -30,11 +33,13 @@ def ways(piece: Piece, loose: float = 1) -> Vectors:
         - t * flesh[elastic.segments.following[edge.segment]]
     )
     found = np.zeros((10 + 9 * (edge.shape.max() + 1), *bone.shape))
-    found[:8] = _of_piece(bone) * (1 if piece.step.is_component else LOOSE)
+    found[:8] = of_pieces * _of_piece(bone) * (1 if piece.step.is_component else LOOSE)
     found[8:10] = THIN * (edge.points - bone) * _AXES
     for shape in range(edge.shape.max() + 1):
         own = edge.shape == shape
-        found[10 + 9 * shape : 19 + 9 * shape, own] = loose * _of_shape(bone[own], edge.points[own])
+        found[10 + 9 * shape : 19 + 9 * shape, own] = of_strokes * _of_shape(
+            bone[own], edge.points[own]
+        )
     return found
 
 

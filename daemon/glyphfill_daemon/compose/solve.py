@@ -19,12 +19,13 @@ _ANALOGY = 0.1  # the weight, for every fourth point
 _MOST_PX = 30
 ADAPTING = 3.0  # how much freer strokes are for that than for their finish
 LAYOUT = 0.08  # the weight of the model's image, for every third point
+FINISHING = 0.4  # pieces are in place by then, so it is strokes that give way
 ROUNDS = 4
 
 
 def adapt(draft: Draft) -> Draft:
     """Each stroke changes as the content font changes it, and loose strokes meet their hosts."""
-    system = System(draft, ADAPTING)
+    system = System(draft, of_strokes=ADAPTING)
     standing, ends = [*_analogy(system), *joins.held(system)], joins.tips(system)
     system.meet(standing)
     for _ in range(2 * bool(ends)):
@@ -41,7 +42,7 @@ def lay_out(draft: Draft, layout: Image) -> Draft:
 
 def finish(draft: Draft) -> Draft:
     """The least change by which joins are sound, and strokes that are apart keep their white."""
-    system = System(draft)
+    system = System(draft, of_pieces=FINISHING)
     ends = joins.tips(system)
     gaps = clearance.wanted_gaps(system, ends)
     held = list(joins.held(system, gaps))
