@@ -52,7 +52,7 @@ TROUBLES = {
     "borrowed": Trouble.SHAPE,
     "made_join": Trouble.JOIN,
     "made_crossing": Trouble.JOIN,
-    "other_form": Trouble.SPELLING,
+    "other_form": Trouble.SHAPE,  # or from another kind of syllable, or a glyph that was accepted
     "displaced": Trouble.SHAPE,  # this and the next nine are `matching.Flaw`s
     "other_kind": Trouble.SHAPE,
     "other_joins": Trouble.JOIN,
