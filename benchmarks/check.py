@@ -1,11 +1,10 @@
-"""How often the stroke check doubts a designer's own glyphs, untouched and spoiled."""
+"""How often the critic doubts a designer's own glyphs, and the stroke check spoiled ones."""
 
 import sys
 from random import Random
 
 import numpy as np
 from fontTools.misc.transform import Offset
-from glyphfill_daemon.references.cutting import Cutting
 from ufoLib2.objects import Glyph
 
 from benchmarks import yardstick
@@ -14,7 +13,9 @@ from benchmarks.prepared import Prepared
 from benchmarks.yardstick import mean
 from glyphfill.state import drawing
 from glyphfill_daemon.geometry.arrays import Image, Mask
+from glyphfill_daemon.geometry.edge import selected
 from glyphfill_daemon.models.faults import Fault
+from glyphfill_daemon.pipeline.engine import score
 from glyphfill_daemon.pipeline.prepared import PreparedFont
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.service.fill_service import FillService
@@ -35,8 +36,7 @@ def true_glyphs(face: yardstick.Face, prepared: PreparedFont, chars: str) -> lis
 
 
 def contours(glyph: Reference, kept: Mask, shift=(0, 0)) -> Image:
-    outline = glyph.contours.outline
-    outline = Cutting.of(outline, kept[glyph.contours.shape]).apply(outline)
+    outline = selected(glyph.contours.outline, kept[glyph.contours.cutting.shapes])
     return outline.moved(Offset(*shift)).render()
 
 
@@ -45,7 +45,7 @@ def by_contour(glyph: Reference, fault: Fault, others: list[Reference], chance: 
     image = glyph.image / np.float32(255)
     for _ in range(20):
         source = glyph if fault is Fault.MISSING else chance.choice(others)
-        count = len(source.contours.totals)
+        count = source.contours.cutting.shapes.max() + 1
         one = np.arange(count) == chance.randrange(count)
         if fault is Fault.EXTRA:
             stroke = contours(source, one, [chance.uniform(-30, 30) for _ in "xy"])
@@ -70,7 +70,13 @@ def measure(face: yardstick.Face, prepared: PreparedFont) -> dict[str, float]:
                 spoiler.spoil(g, fault) for g in glyphs[: 200 if fault <= Fault.EXTRA else 50]
             ]
         cases[fault.name.lower()] = spoiled
-    figures = {}
+    to_font = prepared.style.frame.to_canvas.inverse()
+    scored = [
+        score(prepared, g.parts.char, {0: g.contours.outline.moved(to_font)}, False) for g in glyphs
+    ]
+    figures = {
+        "by_the_critic": round(float(np.mean([each.confidence < 0.5 for each in scored])), 3)
+    }
     for name, images in cases.items():
         pairs = [(c, i) for c, i in zip(face.targets, images, strict=False) if i is not None]
         verdicts = prepared.check(*zip(*pairs, strict=True))

@@ -85,7 +85,11 @@ def baseline(case: Prepared, size_px: int, chars: str) -> float:
     began = time.monotonic()
     with patch.object(hardware, "has_bf16", lambda _: False):
         for char in chars:
-            (made,) = attempt(case.prepared, [char], options, [[]])
+            (made,) = attempt(
+                case.prepared,
+                [options.plan(case.prepared, case.prepared.style.parts(char))],
+                options,
+            )
             potrace(made.rough.ink)
     return len(chars) / (time.monotonic() - began)
 
