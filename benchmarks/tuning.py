@@ -16,6 +16,7 @@ from benchmarks.common import show
 from benchmarks.critic import glyphs_of, prepared_fonts
 from glyphfill_daemon.compose import (
     clearance,
+    cover,
     draft,
     freedom,
     joins,
@@ -23,7 +24,7 @@ from glyphfill_daemon.compose import (
     plan,
     settle,
     solve,
-    style,
+    stems,
 )
 from glyphfill_daemon.compose.demands import Assembly
 from glyphfill_daemon.geometry import elastic
@@ -32,7 +33,20 @@ from glyphfill_daemon.geometry.raster import shrink
 from glyphfill_daemon.pipeline.attempt import DrawOptions, attempt
 from glyphfill_daemon.references import placing
 
-MODULES = (placing, offers, plan, style, draft, elastic, freedom, solve, settle, joins, clearance)
+MODULES = (
+    placing,
+    offers,
+    cover,
+    plan,
+    stems,
+    draft,
+    elastic,
+    freedom,
+    solve,
+    settle,
+    joins,
+    clearance,
+)
 GLYPHS = 40
 
 

@@ -94,3 +94,8 @@ def test_a_component_is_taken_in_its_own_form(style):
     assert "甥" not in sources(style, "姓") or len(sources(style, "姓")) > 2
     assert "迁" in sources(style, "仟")
     assert "迁" not in sources(style, "汗")
+
+
+def test_without_the_best_reference_others_still_serve(style):
+    plan = style.planner.plan(style.parts("叮"), without="打")
+    assert all(step.source and step.source.char != "打" for step in plan)

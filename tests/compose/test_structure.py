@@ -12,7 +12,8 @@ from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.components import components, rule
 from glyphfill_daemon.characters.elements import elements
 from glyphfill_daemon.characters.parts import Part, tree
-from glyphfill_daemon.compose.plan import borrowing, cost_of, cover
+from glyphfill_daemon.compose.cover import cover
+from glyphfill_daemon.compose.plan import borrowing, cost_of
 from glyphfill_daemon.compose.selection import SHOWN, working_set
 from glyphfill_daemon.compose.settle import settle
 from glyphfill_daemon.compose.style import Style

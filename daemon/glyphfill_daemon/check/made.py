@@ -6,9 +6,9 @@ import numpy as np
 
 from glyphfill_daemon.characters.skeleton import Join
 from glyphfill_daemon.check.signs import TROUBLES, Sign
+from glyphfill_daemon.compose.cover import tightness
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.matching import Flaw
-from glyphfill_daemon.compose.plan import tightness
 
 _USUAL_LENGTH_PX = 500
 _MOST = 3.0  # of any one sign: a glyph can need mending only once

@@ -7,9 +7,10 @@ from scipy.cluster.hierarchy import fclusterdata
 
 from glyphfill_daemon.check.signs import Sign
 from glyphfill_daemon.check.standard import Standard, displacements
-from glyphfill_daemon.compose import clearance, joins
+from glyphfill_daemon.compose import clearance
 from glyphfill_daemon.compose.demands import Assembly
 from glyphfill_daemon.compose.draft import Draft, Piece
+from glyphfill_daemon.compose.tips import Tip, feet, tips
 from glyphfill_daemon.geometry.arrays import Matrix, Point
 from glyphfill_daemon.geometry.blemishes import blemishes, merged, whites
 from glyphfill_daemon.references.measures import REACH_PX, stems_of
@@ -21,7 +22,7 @@ _EVEN = 0.04  # as a log: a lesser difference in weight does not show
 def seen(draft: Draft, standard: Standard, crowding: Matrix) -> Iterator[Sign]:
     """`crowding` is the character's, as `habits.crowding` gives it."""
     assembly = Assembly(draft)
-    ends = joins.tips(assembly)
+    ends = tips(assembly)
     yield from _contacts(assembly, ends)
     yield from _joins(assembly, ends)
     yield from _ink(assembly, standard)
@@ -37,7 +38,7 @@ def _pieces_at(assembly: Assembly, spot: Point) -> tuple[int, ...]:
     )
 
 
-def _contacts(assembly: Assembly, ends: list[joins.Tip]) -> Iterator[Sign]:
+def _contacts(assembly: Assembly, ends: list[Tip]) -> Iterator[Sign]:
     edge, wanted = assembly.edge, clearance.due_gaps(assembly, ends)
     near = edge.contacts(REACH_PX)
     first, second = np.sort([edge.shape[near.point], edge.shape[near.before]], axis=0)
@@ -56,10 +57,10 @@ def _contacts(assembly: Assembly, ends: list[joins.Tip]) -> Iterator[Sign]:
             yield Sign(f"near_{where}", 1 - gap / wanted[shapes], at, pieces)
 
 
-def _joins(assembly: Assembly, ends: list[joins.Tip]) -> Iterator[Sign]:
+def _joins(assembly: Assembly, ends: list[Tip]) -> Iterator[Sign]:
     for tip in (tip for tip in ends if not tip.open):
         at, miss = assembly.edge.points[tip.points[0]], 1.0
-        if found := joins.feet(assembly, tip):
+        if found := feet(assembly, tip):
             near, width = found
             miss = min(max(near.height.min() + 0.2 * width, -width - near.height.min(), 0) / 2, 1)
         yield Sign("loose_join", miss, at, _pieces_at(assembly, at))

@@ -7,7 +7,7 @@ from scipy.linalg import block_diag
 
 from glyphfill_daemon.characters.skeleton import Join
 from glyphfill_daemon.compose.demands import Assembly, Demands, System
-from glyphfill_daemon.compose.joins import Tip
+from glyphfill_daemon.compose.tips import Tip
 from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Point, Vector
 from glyphfill_daemon.geometry.edge import unit
 from glyphfill_daemon.geometry.polyline import Contacts

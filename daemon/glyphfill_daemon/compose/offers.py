@@ -1,8 +1,9 @@
 """What the references offer for the parts of a wanted character: components, and groups."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -12,9 +13,10 @@ from glyphfill.contract.charsets import Script, script_of
 from glyphfill_daemon.characters.components import vowel_and_final
 from glyphfill_daemon.characters.parts import Part, stray_px
 from glyphfill_daemon.characters.skeleton import Kind
+from glyphfill_daemon.compose.groups import MOST_STROKES, groups
 from glyphfill_daemon.compose.library import Strokes, library_of
-from glyphfill_daemon.compose.matching import MOST_STROKES, Flaw, flaws, groups
-from glyphfill_daemon.geometry.arrays import Indices, Values
+from glyphfill_daemon.compose.matching import Flaw, flaws
+from glyphfill_daemon.geometry.arrays import Indices, Matrix, Values
 from glyphfill_daemon.references.reference import Reference
 
 # A cost is roughly the chance that a designer will have to mend the spot.
@@ -32,8 +34,8 @@ COSTS = {
     Flaw.MOVED: 0.1,
     Flaw.ASTRAY: 0.12,
 }
-OWN_FORM = 0.35  # of the cost of misfit: a component that fits badly is often the designer's form
-OTHER_NAME = 0.1
+POOR_FIT = 0.35  # of the cost of misfit: a component that fits badly is often the designer's form
+OTHER_NAME = 0.1  # likeness alone may swap look-alikes
 OTHER_JAMO, OTHER_VOWEL, OTHER_FINAL = 0.3, 0.08, 0.4
 ODD_SHAPES = 0.15  # more or fewer shapes than the designer usually gives the component
 STRAY, STRAY_PX = 0.08, 11  # for each pixel past these, where the strokes are not the same
@@ -41,6 +43,7 @@ OTHER_FORM = 0.35  # the most for that, if both are surely the component
 ACCEPTED = 0.15  # a glyph that was generated: its small faults would add up from copy to copy
 NEVER = 100.0
 _LOOKED_AT = 8  # parts with the name, for each wanted part
+_LOOK_ALIKE_PX = 14  # one that strays further may be another character, as 己 is beside 巳
 _KEPT = 5  # groups, for each set of strokes
 
 
@@ -58,6 +61,22 @@ class Offer:
     own_form: bool = False  # the font writes that component with a dot more or less
 
 
+class Wanted(NamedTuple):
+    """A character to draw."""
+
+    strokes: Strokes
+    costs: Values  # of borrowing from each reference at all
+
+
+class _Alike(NamedTuple):
+    """What holds for any use of the parts with one name."""
+
+    shapes: Matrix
+    boxes: Matrix
+    odd: Values  # the cost of not being the designer's usual form
+    severed: Values  # how many joins it takes to cut each out
+
+
 class Offers:
     """Searches one font's references."""
 
@@ -68,91 +87,76 @@ class Offers:
         self.accepted = ACCEPTED * np.array([each.accepted for each in references])
         self.weights = np.array([COSTS[flaw] for flaw in Flaw])
         self.named: dict[str, list[Part]] = defaultdict(list)
-        for part in (part for each in references for part in each.parts.walk() if part.name):
-            self.named[part.name].append(part)
         self._elements: dict[int, list[Part]] = defaultdict(list)  # by their count of strokes
-        for part in (
-            part for each in references for part in each.parts.walk() if not part.children
-        ):
-            self._elements[len(part.strokes)].append(part)
+        for part in (part for each in references for part in each.parts.walk()):
+            if part.name:
+                self.named[part.name].append(part)
+            if not part.children:
+                self._elements[len(part.strokes)].append(part)
         self.barred = frozenset(part for each in references for part in each.foreign)
-        self._alike: dict[str, tuple[Values, Values, Values]] = {}
+        self._alike: dict[str, _Alike] = {}
 
-    def components(self, node: Part, wanted: Strokes, also: Sequence[Part] = ()) -> list[Offer]:
-        """The likeliest parts with the same name. A character is never drawn from itself."""
+    def components(self, node: Part, wanted: Wanted, also: Collection[Part] = ()) -> list[Offer]:
+        """The likeliest parts with the same name."""
         parts = self.named.get(node.name, [])
         if not parts:
             return []
-        shapes, boxes, known = self._features(node.name)
-        others = self._of_reference(node.char)[[self.numbers[part.char] for part in parts]]
-        apart = np.abs(boxes - _box(node)).sum(1)
-        rough = 1 - shapes @ node.shape + 0.5 * apart + known[:, 0] + others
-        rows = {
-            *rough.argsort(kind="stable")[:_LOOKED_AT].tolist(),
-            *(parts.index(p) for p in also if p in parts),
-        }
-        rows = {row for row in rows if rough[row] < NEVER}
+        alike = self._alike_of(node.name)
+        extra = alike.odd + wanted.costs[[self.numbers[part.char] for part in parts]]
+        moved = np.abs(alike.boxes - _box(node)).sum(1)
+        rough = extra + (1 - alike.shapes @ node.shape) + 0.5 * moved + 0.1 * alike.severed
+        rows = {*rough.argsort(kind="stable")[:_LOOKED_AT].tolist()}
+        rows |= {parts.index(each) for each in also if each in parts}
         return [
-            self._component(node, wanted, parts[row], known[row, 1] + others[row])
+            self._component(node, wanted, parts[row], extra[row])
             for row in sorted(rows)
+            if extra[row] < NEVER
         ]
 
-    def look_alikes(self, node: Part, wanted: Strokes) -> list[Offer]:
+    def look_alikes(self, node: Part, wanted: Wanted) -> list[Offer]:
         """Elements with as many strokes and nearly the shape, though they join otherwise."""
-        parts = [part for part in self._elements[len(node.strokes)] if part.char != node.char]
+        costs = {
+            part: wanted.costs[self.numbers[part.char]]
+            for part in self._elements[len(node.strokes)]
+        }
+        parts = [part for part in costs if costs[part] < NEVER and part not in self.barred]
         parts.sort(key=lambda part: -part.shape @ node.shape)
-        near = (
-            part
-            for part in parts[:_KEPT]
-            if part not in self.barred and stray_px(part, node) < STRAY_PX + 3
+        near = (part for part in parts[:_KEPT] if stray_px(part, node) < _LOOK_ALIKE_PX)
+        offers = (
+            self._component(node, wanted, part, 3 * OTHER_NAME + costs[part]) for part in near
         )
-        extra = 3 * OTHER_NAME + self.accepted
-        return [
-            replace(self._component(node, wanted, part, extra[self.numbers[part.char]]), named=None)
-            for part in near
-        ]
+        return [replace(offer, named=None) for offer in offers]
 
-    def _features(self, name: str) -> tuple[Values, Values, Values]:
-        """Of the parts with a name: shapes, boxes, and two costs that hold for any use of them.
-
-        The first cost is for a first sorting. The second is what `flaws` does not see.
-        """
+    def _alike_of(self, name: str) -> _Alike:
         if name not in self._alike:
             parts = self.named[name]
-            references = [self.references[self.numbers[part.char]] for part in parts]
+            drawn = [(part, self.references[self.numbers[part.char]]) for part in parts]
+            # A form is a count of strokes, and the count of shapes that draw them.
             forms = [
-                (len(p.strokes), int(r.contours.owned(p.members).sum()))
-                for p, r in zip(parts, references, strict=True)
+                (len(p.strokes), int(each.contours.owned(p.members).sum())) for p, each in drawn
             ]
-            usual = Counter(forms)
-            most = {
-                count: max(n for (c, _), n in usual.items() if c == count) for count, _ in usual
-            }
-            odd = np.array(
-                [ODD_SHAPES * (1 - (usual[form] + 1) / (most[form[0]] + 1)) for form in forms]
-            )
-            odd += [NEVER * (part in self.barred) for part in parts]
-            cut = [_severed(p, r) for p, r in zip(parts, references, strict=True)]
-            costs = np.stack([odd + 0.1 * np.array(cut), odd], 1)
-            self._alike[name] = (
-                np.array([p.shape for p in parts]),
-                np.array([_box(p) for p in parts]),
-                costs,
-            )
+            times = Counter(forms)
+            most = {form[0]: count for form, count in reversed(times.most_common())}
+            rarity = np.array([1 - (times[form] + 1) / (most[form[0]] + 1) for form in forms])
+            odd = ODD_SHAPES * rarity + [NEVER * (part in self.barred) for part in parts]
+            shapes, boxes = np.array([p.shape for p in parts]), np.array([_box(p) for p in parts])
+            self._alike[name] = _Alike(shapes, boxes, odd, np.array([_severed(*e) for e in drawn]))
         return self._alike[name]
 
-    def _component(self, node: Part, wanted: Strokes, part: Part, extra: float) -> Offer:
+    def _component(self, node: Part, wanted: Wanted, part: Part, extra: float) -> Offer:
         lines = part.laid_over(node, part.skeleton.lines[part.strokes])
-        offsets = wanted.lines[node.strokes, None, None] - np.stack([lines, lines[:, ::-1]], 1)
+        offsets = wanted.strokes.lines[node.strokes, None, None] - np.stack(
+            [lines, lines[:, ::-1]], 1
+        )
         gaps = np.linalg.norm(offsets, axis=-1).mean(-1)  # (ours, theirs, reversed or not)
         ours, theirs = linear_sum_assignment(gaps.min(2))
         pairs = np.stack(
             [node.strokes[ours], part.strokes[theirs], gaps[ours, theirs].argmin(1)], 1
         )
         number = self.numbers[part.char]
-        found = flaws(wanted, self.library, number, pairs)
+        found = flaws(wanted.strokes, self.library, number, pairs)
         if len(part.strokes) > 1 and part.name == node.name:
-            found[[Flaw.MISFIT, Flaw.ASTRAY]] *= OWN_FORM
+            found[[Flaw.MISFIT, Flaw.ASTRAY]] *= POOR_FIT
         own_form = self._is_own_form(node, part, pairs)
         if len(node.strokes) != len(part.strokes):
             stray = STRAY * max(stray_px(part, node) - STRAY_PX, 0)
@@ -160,16 +164,8 @@ class Offers:
             extra += 0 if own_form else 0.05 + (min(stray, OTHER_FORM) if near else stray)
             found[[Flaw.DISPLACED, Flaw.BENT, Flaw.OTHER_KIND, Flaw.OTHER_JOINS]] *= 0.3
             found[Flaw.TANGLED] = _severed(part, self.references[number], touching=False)
-        return Offer(
-            self.references[number],
-            part.members,
-            pairs,
-            float(found @ self.weights + extra),
-            found,
-            extra,
-            part,
-            own_form,
-        )
+        reference, cost = self.references[number], float(found @ self.weights + extra)
+        return Offer(reference, part.members, pairs, cost, found, extra, part, own_form)
 
     def _is_own_form(self, node: Part, part: Part, pairs: Indices) -> bool:
         """The content font gives 者 a dot in some characters only. A designer's one form wins."""
@@ -184,45 +180,37 @@ class Offers:
             len(each.strokes) != len(node.strokes) for each in self.named[node.name]
         )
 
-    def groups(self, node: Part, wanted: Strokes) -> dict[tuple[int, ...], list[Offer]]:
+    def groups(self, node: Part, wanted: Wanted) -> dict[tuple[int, ...], list[Offer]]:
         """For sets of a part's elements, strokes that look the same, whatever they are part of."""
-        if len(wanted.lines) > MOST_STROKES:
+        if len(wanted.strokes.lines) > MOST_STROKES:
             return {}
         forms = self.library.strokes.forms
-        unlike = np.array([cdist(wanted.forms[0, node.strokes], each) for each in forms])
-        found, matches = groups(wanted, node.strokes, self.library, unlike, self.weights)
+        unlike = np.array([cdist(wanted.strokes.forms[0, node.strokes], each) for each in forms])
+        found, matches = groups(wanted.strokes, node.strokes, self.library, unlike, self.weights)
         if not found:
             return {}
         bits, numbers, costs = map(np.array, zip(*found, strict=True))
         hangul = self._is_hangul(node.char)
-        costs += self._of_reference(node.char)[numbers] + OTHER_NAME + OTHER_JAMO * hangul
+        costs += wanted.costs[numbers] + OTHER_NAME + OTHER_JAMO * hangul
         offers: dict[tuple[int, ...], list[Offer]] = defaultdict(list)
         order = np.lexsort((costs, bits))
         rank = np.arange(len(order)) - np.searchsorted(bits[order], bits[order])
         for row in order[(rank < _KEPT) & (costs[order] < NEVER)].tolist():
             pairs, reference = matches[row], self.references[numbers[row]]
             theirs = tuple(sorted({*reference.parts.skeleton.element[pairs[:, 1]].tolist()}))
-            if not any(
-                {*part.members} <= {*theirs} for part in reference.foreign if len(part.strokes) > 1
-            ):
-                ours = tuple(sorted({*wanted.element[pairs[:, 0]].tolist()}))
-                offers[ours].append(
-                    Offer(
-                        reference,
-                        theirs,
-                        pairs,
-                        float(costs[row]),
-                        flaws(wanted, self.library, numbers[row], pairs),
-                    )
-                )
+            foreign = (part for part in reference.foreign if len(part.strokes) > 1)
+            if not any({*part.members} <= {*theirs} for part in foreign):
+                ours = tuple(sorted({*wanted.strokes.element[pairs[:, 0]].tolist()}))
+                flawed = flaws(wanted.strokes, self.library, numbers[row], pairs)
+                offers[ours].append(Offer(reference, theirs, pairs, float(costs[row]), flawed))
         return offers
 
     def _is_hangul(self, char: str) -> bool:
         return script_of(char) is script_of(chr(self.codes[0])) is Script.HANGUL
 
-    def _of_reference(self, char: str) -> Values:
-        """What it costs to borrow from each reference at all."""
-        costs = NEVER * (self.codes == ord(char)) + self.accepted
+    def borrowing_costs(self, char: str, without: Collection[str]) -> Values:
+        """Of each reference. A character is never drawn from itself."""
+        costs = NEVER * np.isin(self.codes, [*map(ord, (char, *without))]) + self.accepted
         if self._is_hangul(char):
             # A jamo is drawn to suit the syllable's vowel, and whether it has a final.
             (vowels, finals), (vowel, final) = map(vowel_and_final, (self.codes, ord(char)))

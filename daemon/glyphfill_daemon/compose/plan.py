@@ -3,42 +3,29 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from operator import itemgetter
 from random import Random
 
 import numpy as np
 
 from glyphfill_daemon.characters.parts import Part
-from glyphfill_daemon.characters.skeleton import Join, Skeleton
+from glyphfill_daemon.compose.cover import Members, apart_cost, cover, tightness
 from glyphfill_daemon.compose.library import strokes_of
 from glyphfill_daemon.compose.matching import FLAWS
-from glyphfill_daemon.compose.offers import Offer, Offers
+from glyphfill_daemon.compose.offers import Offer, Offers, Wanted
 from glyphfill_daemon.geometry.arrays import Indices, Values
 from glyphfill_daemon.references.reference import Reference
 
 # Costs, on the scale of `offers.COSTS`.
-PIECE = 0.12
-JOINS = {
-    Join.APART: 0,
-    Join.CROSSES: 0.025,
-    Join.ENDS_ON: 0.12,
-    Join.CARRIES: 0.025,
-    Join.CORNER: 0.5,
-}
-NEIGHBOUR, NEIGHBOUR_PX = 0.01, 24  # for each near stroke of another piece
 GOOD = 0.3  # past this, a component is worth a search for groups of its strokes
 BORROW = 1.5  # for each stroke of the content font
-AVOIDED = 0.6
-VARIETY = 0.12
+AVOIDED = 0.6  # for a part that an earlier attempt used
+VARIETY = 0.12  # the most that a seed adds
 VOTE_SPREAD = 0.08  # a rival that costs this much more has 1/e of the vote
 CORRECTED = 1.5  # taken off, where the size and place are within these of the corrected part's
 LIKE_SIZE, LIKE_PLACE_PX = 0.45, 40
-_JOIN_COSTS = np.array([JOINS[join] for join in Join])
-_REGULAR_STEM_PX = 19
 _MOST_SEARCHED = 14  # elements at once
-
-Members = tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +50,6 @@ class Step:
     @property
     def is_component(self) -> bool:
         return bool(self.source and self.source.name)
-
-
-def tightness(stem_px: float) -> float:
-    """How much harder it is to fit pieces together in a heavy face, which has little white."""
-    return float(np.clip((stem_px / _REGULAR_STEM_PX) ** 2, 1, 3))
 
 
 def borrowing(target: Part) -> Step:
@@ -124,11 +106,11 @@ class Planner:
                 - CORRECTED * (offer.named in latest)
             )
 
-        offers = self._gathered(target, tuple(sorted(latest, key=lambda p: (p.char, p.members))))
+        offers = self._gathered(target, frozenset(latest), frozenset(without))
         ranked = {
-            members: sorted(((cost(each), each) for each in allowed), key=itemgetter(0))
+            members: sorted(((cost(each), each) for each in some), key=itemgetter(0))
             for members, some in offers.items()
-            if (allowed := [each for each in some if each.reference.parts.char not in without])
+            if some
         }
         costs = {members: some[0][0] for members, some in ranked.items()}
         for element, strokes in enumerate(np.bincount(target.skeleton.element).tolist()):
@@ -143,8 +125,12 @@ class Planner:
             for members in cover(target, costs, self.tightness)
         ]
 
-    def _gather(self, target: Part, also: Sequence[Part]) -> dict[Members, list[Offer]]:
-        wanted = strokes_of([target.skeleton])
+    def _gather(
+        self, target: Part, also: Collection[Part], without: Collection[str]
+    ) -> dict[Members, list[Offer]]:
+        wanted = Wanted(
+            strokes_of([target.skeleton]), self.offers.borrowing_costs(target.char, without)
+        )
         found: dict[Members, list[Offer]] = defaultdict(list)
 
         def visit(node: Part, searched: bool) -> None:
@@ -187,41 +173,8 @@ def _divides(node: Part) -> bool:
     return bool(min(len(first), len(second)) > (1 if apart else 4))
 
 
-def _apart_cost(known: Skeleton, members: Members) -> float:
-    """Of drawing these elements as a piece, which must join the rest or keep clear of it."""
-    inside = np.zeros(len(known.lines), bool)
-    inside[known.strokes(members)] = True
-    joins, gaps = (each[inside][:, ~inside] for each in (known.joins, known.gaps))
-    return PIECE + _JOIN_COSTS[joins].sum() + NEIGHBOUR * np.count_nonzero(gaps < NEIGHBOUR_PX)
-
-
 def cost_of(plan: Sequence[Step]) -> float:
-    return sum(step.cost + _apart_cost(step.target.skeleton, step.target.members) for step in plan)
-
-
-def cover(target: Part, costs: dict[Members, float], tight: float = 1) -> list[Members]:
-    """The cheapest sets that have each element once."""
-    # In the order of the tree, few sets are ever begun and unfinished at once.
-    place = {
-        leaf.members[0]: n for n, leaf in enumerate(p for p in target.walk() if not p.children)
-    }
-    starting: dict[int, list[tuple[int, float, Members]]] = defaultdict(list)
-    for members, cost in costs.items():
-        bits = sum(1 << place[each] for each in members)
-        starting[bits & -bits].append(
-            (bits, cost + tight * _apart_cost(target.skeleton, members), members)
-        )
-
-    @cache
-    def cheapest(left: int) -> tuple[float, tuple[Members, ...]]:
-        options = []
-        for bits, cost, members in starting[left & -left]:
-            if bits & left == bits:
-                rest, others = cheapest(left - bits)
-                options.append((cost + rest, (members, *others)))
-        return min(options, default=(0, ()))
-
-    return list(cheapest((1 << len(place)) - 1)[1])
+    return sum(step.cost + apart_cost(step.target.skeleton, step.target.members) for step in plan)
 
 
 def _step(target: Part, ranked: list[tuple[float, Offer]], cost: float) -> Step:
@@ -235,14 +188,7 @@ def _step(target: Part, ranked: list[tuple[float, Offer]], cost: float) -> Step:
     rivals = [(np.exp((cost - each) / VOTE_SPREAD), offer) for each, offer in ranked]
     voters = [(part(offer), vote) for vote, offer in rivals if vote > 0.05]
     total = sum(vote for _, vote in voters)
-    best = ranked[0][1]
+    best, votes = ranked[0][1], tuple((each, vote / total) for each, vote in voters)
     return Step(
-        target,
-        voters[0][0],
-        best.cost,
-        best.pairs,
-        best.flaws,
-        best.other_form,
-        best.own_form,
-        tuple((p, vote / total) for p, vote in voters),
+        target, part(best), best.cost, best.pairs, best.flaws, best.other_form, best.own_form, votes
     )

@@ -8,6 +8,7 @@ from glyphfill_daemon.compose import clearance, joins
 from glyphfill_daemon.compose.demands import Demands, System
 from glyphfill_daemon.compose.draft import Draft
 from glyphfill_daemon.compose.settle import settle
+from glyphfill_daemon.compose.tips import tips
 from glyphfill_daemon.geometry.arrays import Image
 from glyphfill_daemon.geometry.flow import flow
 from glyphfill_daemon.geometry.raster import CANVAS_PX, shrink
@@ -26,7 +27,7 @@ ROUNDS = 4
 def adapt(draft: Draft) -> Draft:
     """Each stroke changes as the content font changes it, and loose strokes meet their hosts."""
     system = System(draft, of_strokes=ADAPTING)
-    standing, ends = [*_analogy(system), *joins.held(system)], joins.tips(system)
+    standing, ends = [*_analogy(system), *joins.held(system)], tips(system)
     system.meet(standing)
     for _ in range(2 * bool(ends)):
         system.meet([*standing, *joins.buried(system, ends)])
@@ -43,7 +44,7 @@ def lay_out(draft: Draft, layout: Image) -> Draft:
 def finish(draft: Draft) -> Draft:
     """The least change by which joins are sound, and strokes that are apart keep their white."""
     system = System(draft, of_pieces=FINISHING)
-    ends = joins.tips(system)
+    ends = tips(system)
     gaps = clearance.wanted_gaps(system, ends)
     held = list(joins.held(system, gaps))
     for _ in range(ROUNDS):

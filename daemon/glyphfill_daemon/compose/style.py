@@ -11,12 +11,13 @@ from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.characters.elements import some_elements
 from glyphfill_daemon.characters.parts import Part, tree
-from glyphfill_daemon.characters.skeleton import FREE, Kind
+from glyphfill_daemon.characters.skeleton import FREE
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.lifted import Lifted
 from glyphfill_daemon.compose.plan import Planner, Step, borrowing
 from glyphfill_daemon.compose.selection import Selector
 from glyphfill_daemon.compose.solve import adapt
+from glyphfill_daemon.compose.stems import reweighed
 from glyphfill_daemon.geometry.arrays import Image
 from glyphfill_daemon.geometry.cutting import Cutting, applied
 from glyphfill_daemon.geometry.raster import Outline, shrink
@@ -24,10 +25,6 @@ from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.habits import Habits, crowding
 from glyphfill_daemon.references.placing import Placing
 from glyphfill_daemon.references.reference import Reference
-
-EVENED = 0.45
-_SAME_PLACE = 0.025  # a stroke whose change is this near its piece's keeps in step with it
-_TELLING_PX = 100
 
 
 class Style:
@@ -82,33 +79,15 @@ class Style:
 
     def weighed(self, piece: Piece, habits: Habits, weight: int) -> Piece:
         """With the stems that a master would have in the piece's new place."""
-        source, target = piece.step.source, piece.step.target
-        assert source
-        reference = self.references[source.char]
-        leads = habits is self.habits
-        there = habits.stems(
-            reference.crowding if leads else crowding(source.char, reference.region, weight)
-        )
-        here = habits.stems(crowding(target.char, self.region, weight))
-        ours, theirs = piece.step.pairs[:, :2].T
-        lengths, elements = target.skeleton.lengths[ours], source.skeleton.element[theirs]
-        change = here[target.skeleton.element[ours]] - there[elements]
-        if leads:
-            # Stems that are odd in their own glyph would be odder beside another glyph's.
-            odd = np.log(reference.measures.stems[elements]) - there[elements]
-            known = np.isfinite(odd) * lengths[:, None]
-            usual = (np.nan_to_num(odd) * known).sum(0) / (known.sum(0) + _TELLING_PX)
-            change -= EVENED * np.where(known, (odd + usual) / 2, usual)
-        # Level strokes get thin to make room for each other. Slanting ones change as stems do.
-        slanting = np.isin(
-            target.skeleton.kinds[ours], (Kind.DOT, Kind.SWEEP, Kind.PRESS, Kind.RISING)
-        )
-        change[slanting, 1] = change[slanting, 0]
-        overall = lengths @ change / lengths.sum()
-        draws = piece.lifted.draws[:, piece.pairs[:, 1]] * lengths
-        own = draws @ (change - overall) / (draws.sum(1, keepdims=True) + 1e-6)
-        own = np.sign(own) * (np.abs(own) - _SAME_PLACE).clip(0)
-        return replace(piece, weight=np.exp(overall), of_shapes=np.exp(own))
+        assert piece.step.source
+        reference = self.references[piece.step.source.char]
+        here = habits.stems(crowding(piece.step.target.char, self.region, weight))
+        if habits is self.habits:
+            return reweighed(
+                piece, here, habits.stems(reference.crowding), reference.measures.stems
+            )
+        there = crowding(reference.parts.char, reference.region, weight)
+        return reweighed(piece, here, habits.stems(there))
 
     def borrowed(self, step: Step, frame: Frame) -> Piece:
         """The content font's strokes, given a master's contrast."""

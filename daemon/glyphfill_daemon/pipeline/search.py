@@ -61,25 +61,16 @@ class _Search:
         best, before = self.tried[self.best], self.avoided[self.best]
         plan = best.draft.plan
         blame = best.review.blame(len(plan))
+        used = [step for each in self.tried for step in each.draft.plan]
         # Each failure to better a piece turns attention to the others.
-        others = [
-            [
-                each.draft.plan
-                for each in self.tried
-                if all(s.source != step.source for s in each.draft.plan)
-            ]
-            for step in plan
+        failures = [
+            len(self.tried) - sum(each.source == step.source for each in used) for step in plan
         ]
-        for number in np.argsort(-blame / (1 + np.array(list(map(len, others))))):
+        for number in np.argsort(-blame / (1 + np.maximum(failures, 0))):
             step = plan[number]
             if step.source and step.source not in self.options.corrected:
-                own = {*step.target.members}
-                rivals = {
-                    s.source
-                    for each in self.tried
-                    for s in each.draft.plan
-                    if s.source and own & {*s.target.members}
-                }
+                there = (each for each in used if {*each.target.members} & {*step.target.members})
+                rivals = {each.source for each in there if each.source}
                 yield [*before, *rivals], cost_of(plan) + blame[number] + _HOPELESS
 
     def variants(self, first: Attempt) -> list[Attempt]:

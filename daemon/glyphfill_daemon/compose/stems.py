@@ -1,0 +1,41 @@
+"""Give a piece's stems the widths of their new place, whichever glyph they came from."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from glyphfill_daemon.characters.skeleton import Kind
+from glyphfill_daemon.compose.draft import Piece
+from glyphfill_daemon.geometry.arrays import Matrix
+
+EVENED = 0.45  # how much is undone of a stem's being odd in its own glyph
+_SAME_PLACE = 0.025  # a stroke whose change is this near its piece's keeps in step with it
+_TELLING_PX = 100  # of stroke: less says little about a whole piece
+_SLANTING = (Kind.DOT, Kind.SWEEP, Kind.PRESS, Kind.RISING)
+
+
+def reweighed(piece: Piece, here: Matrix, there: Matrix, drawn: Matrix | None = None) -> Piece:
+    """Each matrix has the upright and the level stem of each element of a character.
+
+    `here` and `there` are the logs of what is usual in the wanted character and in the reference.
+    `drawn` is what the reference has, or nan where it has no such stem.
+    """
+    source, target = piece.step.source, piece.step.target
+    assert source
+    ours, theirs = piece.step.pairs[:, :2].T
+    lengths, elements = target.skeleton.lengths[ours], source.skeleton.element[theirs]
+    change = here[target.skeleton.element[ours]] - there[elements]  # for each stroke, as logs
+    if drawn is not None:
+        odd = np.log(drawn[elements]) - there[elements]
+        say = np.isfinite(odd) * lengths[:, None]
+        of_all = (np.nan_to_num(odd) * say).sum(0) / (say.sum(0) + _TELLING_PX)
+        change -= EVENED * np.where(say, (odd + of_all) / 2, of_all)
+    # Level strokes get thin to make room for each other. Slanting ones change as stems do.
+    slanting = np.isin(target.skeleton.kinds[ours], _SLANTING)
+    change[slanting, 1] = change[slanting, 0]
+
+    of_piece = lengths @ change / lengths.sum()
+    draws = piece.lifted.draws[:, piece.pairs[:, 1]] * lengths
+    of_shapes = draws @ (change - of_piece) / (draws.sum(1, keepdims=True) + 1e-6)
+    of_shapes = np.sign(of_shapes) * (np.abs(of_shapes) - _SAME_PLACE).clip(0)
+    return replace(piece, weight=np.exp(of_piece), of_shapes=np.exp(of_shapes))
