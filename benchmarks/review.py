@@ -21,6 +21,7 @@ from ufoLib2 import Font
 from benchmarks.common import COMMAND, OUT, fill, show, stop
 from demo.cutting import cut, noto_serif
 from glyphfill.contract.charsets import charset
+from glyphfill.jobs import client
 from glyphfill.state.provenance import KEY
 from glyphfill.state.written import Written
 from glyphfill_daemon.characters.unihan import by_frequency
@@ -101,6 +102,15 @@ def variants_s(page: Page) -> float:
     return seconds
 
 
+def variants(page: Page) -> dict:
+    first = variants_s(page)
+    with client.connect() as connection:
+        daemon = psutil.Process(connection.status().pid)
+    before, warm = cpu_s(daemon), [variants_s(page) for _ in range(5)]
+    found = {"first_s": first, "warm_s": median(warm), "daemon_cpu_s": (cpu_s(daemon) - before) / 5}
+    return {key: round(value, 1) for key, value in found.items()}
+
+
 def measure(page: Page, font: Path) -> None:
     began, command = time.monotonic(), [COMMAND, "review", font, "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
@@ -120,8 +130,7 @@ def measure(page: Page, font: Path) -> None:
             frames = page.evaluate(SCROLL)
             slow = quantiles(frames, n=20)[-1]
             show("  scrolling", {"frame_ms": round(median(frames)), "95th_ms": round(slow)})
-            cold, *warm = (variants_s(page) for _ in range(6))
-            show("  variants", {"first_s": round(cold, 1), "warm_s": round(median(warm), 1)})
+            show("  variants", variants(page))
         finally:
             process.terminate()
 

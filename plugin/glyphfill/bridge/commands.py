@@ -3,14 +3,13 @@
 import time
 from contextlib import ExitStack, nullcontext
 from functools import partial
+from typing import TYPE_CHECKING
 
 from glyphfill.bridge.channel import BridgeChannel, Cancelled
 from glyphfill.bridge.opened import Opened
 from glyphfill.bridge.typed import request_from
 from glyphfill.colour.colours import Colours
 from glyphfill.commands import review
-from glyphfill.commands.page.followed import Reviewed
-from glyphfill.commands.page.review import RunningReview
 from glyphfill.commands.watch.rounds import Rounds
 from glyphfill.commands.watch.saves import Saves
 from glyphfill.commands.watch.watcher import Watcher
@@ -21,6 +20,9 @@ from glyphfill.jobs import job, summary
 from glyphfill.jobs.report import Progress, Report
 from glyphfill.jobs.request import Request
 from glyphfill.state.ledger import Ledger
+
+if TYPE_CHECKING:
+    from glyphfill.commands.page.review import RunningReview
 
 
 class _Yield(Exception):
@@ -102,6 +104,10 @@ class Commands:
 
     def _review(self, request: Request) -> str:
         """It runs beside the menu's commands, so it has its own view of the font."""
+        # The server is slow to load, and no other command needs it.
+        from glyphfill.commands.page.followed import Reviewed
+        from glyphfill.commands.page.review import RunningReview
+
         if not self.review and (opened := self.opened):
             font = OpenFont(self.channel.ask, opened.masters, opened.sparse, opened.in_rules)
             reviewed = Reviewed(Family(font), Ledger(opened.home, opened.family), Colours.of(font))

@@ -1,6 +1,5 @@
 """A review under way: its server, the font's thread, and the watch on the font's files."""
 
-import asyncio
 import secrets
 import threading
 import webbrowser
@@ -62,18 +61,15 @@ class RunningReview:
         return cls(source.place.source.name, families, paths, request, on_end)
 
     def __enter__(self) -> Self:
-        server, loop, stack = self._server, self._server.loop, self._stack
+        server, stack = self._server, self._stack
         saves = stack.enter_context(Saves(self._paths))  # first, so that no save is missed
         worker = FontWorker(self._fonts)
         stack.callback(worker.close)
         self._apis = [Api(font, worker, self._request) for font in self._fonts]
         in_a_thread(partial(self._follow, saves, worker))
-        running = in_a_thread(loop.run_forever)
-        stack.callback(loop.close)
-        stack.callback(running.result)
-        stack.callback(loop.call_soon_threadsafe, loop.stop)
-        asyncio.run_coroutine_threadsafe(server.start(self._apis, self._on_end), loop).result()
-        stack.callback(lambda: asyncio.run_coroutine_threadsafe(server.stop(), loop).result())
+        serving = in_a_thread(partial(server.run, self._apis, self._on_end))
+        stack.callback(serving.result)
+        stack.callback(server.stop)
         return self
 
     def __exit__(self, *_: object) -> None:

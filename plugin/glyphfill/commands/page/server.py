@@ -42,6 +42,7 @@ class Server:
 
     def __init__(self) -> None:
         self.loop, self._changed = asyncio.new_event_loop(), asyncio.Event()
+        self._stopping = asyncio.Event()
         self._socket = socket.create_server(("127.0.0.1", 0))
         self._host = f"127.0.0.1:{self._socket.getsockname()[1]}"
         self._secret = secrets.token_urlsafe(24)
@@ -58,17 +59,24 @@ class Server:
         self._changed.set()
         self._changed = asyncio.Event()
 
-    async def start(self, apis: Sequence[Api], end: Callable[[], object]) -> None:
+    def run(self, apis: Sequence[Api], end: Callable[[], object]) -> None:
+        """Until `stop`. `end` is called if the page asks for that."""
         self._apis, self._end = apis, end
+        with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
+            runner.run(self._serve())
+
+    def stop(self) -> None:
+        self.loop.call_soon_threadsafe(self._stopping.set)
+
+    async def _serve(self) -> None:
         app = web.Application(middlewares=[self._guard], client_max_size=_REQUEST_BYTES)
         app.router.add_post(r"/{secret}/{family:\d{1,4}}/{call}", self._call)
         app.router.add_get("/{secret}/{file:.*}", self._file)
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
-        await self._runner.setup()
-        await web.SockSite(self._runner, self._socket).start()
-
-    async def stop(self) -> None:
-        await self._runner.cleanup()
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+        await runner.setup()
+        await web.SockSite(runner, self._socket).start()
+        await self._stopping.wait()
+        await runner.cleanup()
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:

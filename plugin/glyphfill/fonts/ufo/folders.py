@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 from fontTools.misc import plistlib
 from fontTools.ufoLib.glifLib import glyphNameToFileName, writeGlyphToString
@@ -34,6 +35,14 @@ from glyphfill.state.provenance import State, state_of
 def glif(name: str, glyph: Glyph, ufo_version: int) -> bytes:
     version = 2 if ufo_version > 2 else 1
     return writeGlyphToString(name, glyph, glyph.drawPoints, version, validate=False).encode()
+
+
+def _without(listing: bytes, files: Collection[str]) -> bytes | None:
+    """Cutting out one entry is far quicker than spelling a long listing anew. None if in doubt."""
+    if len(files) != 1 or b"<!" in listing[listing.find(b"<dict") :]:
+        return None
+    head, *tails = listing.split(f"<string>{escape(next(iter(files)))}</string>".encode())
+    return head[: head.rfind(b"<key>")].rstrip() + tails[0] if len(tails) == 1 else None
 
 
 class Ufos:
@@ -180,8 +189,12 @@ class _Batch:
         self.stamp = self._stamp()
         self.layer.relist()
         now = self.layer.files
-        if self.layer.listing == self.listing and not self.doomed and len(self.files) == len(now):
-            return  # no glyph comes or goes
+        if self.layer.listing == self.listing and len(self.files) + len(self.doomed) == len(now):
+            if not self.doomed:
+                return
+            if shorter := _without(self.listing, self.doomed):
+                self._stage(CONTENTS, shorter, self.listing)
+                return
         arrived = {file.lower() for _, file in now.items() - self.found.items()}
         if any(now.get(name) != self.found.get(name) for name in self.waiting) or any(
             file.lower() in arrived for file in self.before

@@ -2,7 +2,8 @@
 
 import { faultName } from "./glyph.js";
 import { showKeys, showWishes, switchTheme } from "./keys.js";
-import { Button, html, number } from "./lib.js";
+import { Button, html, number, useMemo } from "./lib.js";
+import { listing } from "./listing.js";
 import { end, family, report } from "./server.js";
 import { STAGES, setView, stageOf, state, update } from "./state.js";
 import { confident, judge } from "./verdicts.js";
@@ -10,14 +11,19 @@ import { confident, judge } from "./verdicts.js";
 const DONE = ["accepted", "edited", "picked", "mend", "removed"];
 const SORTS = { doubt: "Most doubtful first", frequency: "Commonest first", code: "By code point" };
 
+let counted = {};
+
+/** Of the whole font, so it is counted again only when a row or a verdict has changed. */
 export function tally() {
+  const moment = `${state.revision} ${state.verdicts} ${state.saving}`;
+  if (counted.moment === moment) return counted;
   const stages = Object.fromEntries(Object.keys(STAGES).map((stage) => [stage, 0]));
   const faults = new Set();
   for (const row of state.rows.values()) {
     stages[state.pending.size ? stageOf(row.char) : row.stage] += 1;
     for (const kind of row.faults) faults.add(kind);
   }
-  return { stages, faults, generated: state.rows.size - stages.own };
+  return (counted = { moment, stages, faults, generated: state.rows.size - stages.own });
 }
 
 function Select({ label, value, options, onChange }) {
@@ -76,12 +82,13 @@ export function Header({ counts: { stages, generated } }) {
   </header>`;
 }
 
-export function Toolbar({ counts: { stages, faults, generated } }) {
+export function Toolbar({ counts }) {
+  const { stages, faults, generated } = counts;
   const { view } = state;
-  const counted = Object.entries(STAGES).map(([key, text]) => [key, `${text} · ${number(stages[key])}`]);
+  const labels = Object.entries(STAGES).map(([key, text]) => [key, `${text} · ${number(stages[key])}`]);
   const kinds = [...new Set([...faults, view.fault])].filter((kind) => kind && kind !== "doubtful");
   const named = kinds.sort().map((kind) => [kind, `With ${faultName(kind)}`]);
-  const above = confident();
+  const above = useMemo(confident, [counts, listing(), state.threshold]);
   return html`<nav class="toolbar" aria-label="What is listed">
     <input
       type="search"
@@ -93,7 +100,7 @@ export function Toolbar({ counts: { stages, faults, generated } }) {
     <${Select}
       label="State"
       value=${view.stage}
-      options=${{ ...Object.fromEntries(counted), all: `All generated · ${number(generated)}` }}
+      options=${{ ...Object.fromEntries(labels), all: `All generated · ${number(generated)}` }}
       onChange=${(stage) => setView({ stage })}
     />
     <${Select}

@@ -1,7 +1,7 @@
 // The grid. Only the lines in view exist, so it scrolls alike with 200 glyphs and with 20,000.
 
-import { Glyph, faultName } from "./glyph.js";
-import { Button, glyphs, html, useLayoutEffect, useSize, useState } from "./lib.js";
+import { Glyph, faultName, frame } from "./glyph.js";
+import { Button, glyphs, html, memo, useLayoutEffect, useSize, useState } from "./lib.js";
 import { listing, moveTo, toggleSelected } from "./listing.js";
 import { shapeOf } from "./outlines.js";
 import { STAGES, setView, stageOf, state, update } from "./state.js";
@@ -9,7 +9,7 @@ import { judge, undecided } from "./verdicts.js";
 
 const HEADING_PX = 52;
 const CAPTION_PX = 18;
-const LINES_AHEAD = 2;
+const LINES_AHEAD = 3;
 const BADGES = { accepted: "✓", picked: "picked", mend: "mend", edited: "edited", own: "yours" };
 
 let layout = { lines: [] };
@@ -49,12 +49,8 @@ export function cellBelow(count) {
 
 export const linesInView = () => Math.max(Math.floor(viewHeight / (layout.side + CAPTION_PX)), 1);
 
-function Tile({ index, char }) {
-  const row = state.rows.get(char);
-  const stage = stageOf(char);
-  const coming = state.pending.get(char);
-  const isSelected = state.selection.has(char);
-  const classes = ["tile", stage, index === state.cursor && "cursor", coming && "pending"];
+const Tile = memo(({ index, char, row, stage, shape, coming, isSelected, isCursor, width }) => {
+  const classes = ["tile", stage, isCursor && "cursor", coming && "pending"];
   const click = (event) => {
     const toggles = event.metaKey || event.ctrlKey;
     if (!toggles) state.selection.clear();
@@ -69,11 +65,11 @@ function Tile({ index, char }) {
     aria-selected=${isSelected}
     aria-label=${[char, STAGES[stage], score, ...row.faults.map(faultName)].filter(Boolean).join(", ")}
     data-char=${char}
-    style=${{ width: layout.side }}
+    style=${{ width }}
     onClick=${click}
     onDblClick=${() => update({ large: true })}
   >
-    <${Glyph} shape=${shapeOf(char)} />
+    <${Glyph} shape=${shape} />
     <div class="caption">
       <span>${char}</span>
       ${stage === "new"
@@ -81,6 +77,22 @@ function Tile({ index, char }) {
         : html`<b>${BADGES[stage] ?? stage}</b>`}
     </div>
   </div>`;
+});
+
+function tileAt(index, char) {
+  return html`<${Tile}
+    key=${char}
+    index=${index}
+    char=${char}
+    row=${state.rows.get(char)}
+    stage=${stageOf(char)}
+    shape=${shapeOf(char)}
+    coming=${state.pending.has(char)}
+    isSelected=${state.selection.has(char)}
+    isCursor=${index === state.cursor}
+    width=${layout.side}
+    frame=${String(Object.values(frame()))}
+  />`;
 }
 
 function Heading({ section }) {
@@ -127,13 +139,17 @@ export function Grid() {
   }, [state.cursor, state.view, state.large, layout.columns, size.height]);
   useLayoutEffect(() => ref.current.focus(), [state.large]);
 
+  // The browser scrolls by itself until the lines that were drawn ahead run short.
+  const onScroll = ({ target: { scrollTop } }) => {
+    if (Math.abs(scrollTop - scrolled) < state.tileSize) return;
+    setScrolled(scrollTop);
+    update();
+  };
   const ahead = LINES_AHEAD * state.tileSize;
   const inView = (line) =>
     line.top + line.height > scrolled - ahead && line.top < scrolled + size.height + ahead;
   const tiles = ({ start, end }) =>
-    listed.cells
-      .slice(start, end)
-      .map(({ char }, n) => html`<${Tile} key=${char} index=${start + n} char=${char} />`);
+    listed.cells.slice(start, end).map(({ char }, n) => tileAt(start + n, char));
   return html`<div
     class="grid"
     ref=${ref}
@@ -142,7 +158,7 @@ export function Grid() {
     aria-label="Glyphs"
     aria-multiselectable="true"
     aria-activedescendant=${`cell${state.cursor}`}
-    onScroll=${(event) => update(setScrolled(event.target.scrollTop))}
+    onScroll=${onScroll}
   >
     ${!listed.cells.length && html`<${Empty} />`}
     <div class="lines" style=${{ height: layout.height }}>

@@ -1,7 +1,7 @@
 // Preact and htm, and small helpers. Preact sets all text as text, never as markup.
 
 export const { render } = preact;
-export const { useEffect, useLayoutEffect, useReducer, useRef, useState } = preactHooks;
+export const { useEffect, useLayoutEffect, useMemo, useReducer, useRef, useState } = preactHooks;
 export const html = htm.bind(preact.h);
 
 export const number = (count) => count.toLocaleString("en");
@@ -9,6 +9,13 @@ export const glyphs = (count) => `${number(count)} glyph${count === 1 ? "" : "s"
 export const hex = (char) => char.codePointAt(0).toString(16).toUpperCase().padStart(4, "0");
 export const some = (chars, most = 12) =>
   chars.slice(0, most).join("") + (chars.length > most ? "…" : "");
+
+/** A component that is drawn again only when one of its props is another. */
+export const memo = (draw) =>
+  class extends preact.Component {
+    shouldComponentUpdate = (next) => Object.keys(next).some((key) => next[key] !== this.props[key]);
+    render = draw;
+  };
 
 /** A ref for an element, and that element's inner size. */
 export function useSize() {

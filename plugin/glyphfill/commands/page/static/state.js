@@ -7,7 +7,8 @@ export const state = {
   link: "open", // or "lost", or "ended"
   unsaved: 0, // verdicts that the server never answered
   pending: new Map(), // by character: the stage that a verdict on its way will give it
-  saving: 0,
+  verdicts: 0, // how many were given
+  saving: 0, // and how many of them are not answered yet
   hasSaved: false,
   message: null,
 

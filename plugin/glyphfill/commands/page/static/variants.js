@@ -14,7 +14,7 @@ const MOST_KEPT = 50;
 const PAUSE_MS = 120; // so that passing over a glyph draws nothing
 
 const drawn = new Map(); // each has `variants`, or an `error`
-let isDrawing = false;
+const underWay = new Set();
 
 // What the daemon draws depends on the rest of the font, and on the steering.
 const keyOf = (char, first) => `${state.status.surveys} ${first} ${char}`;
@@ -22,21 +22,25 @@ const shown = () => current() && drawn.get(keyOf(current().char, state.firstSeed
 
 async function draw(char, first) {
   const key = keyOf(char, first);
-  isDrawing = true;
+  underWay.add(key);
   try {
     drawn.set(key, { variants: await call("variants", { char, first }) });
   } catch (error) {
     drawn.set(key, { error: error instanceof LinkLost ? "glyphfill has stopped." : error.message });
   }
   if (drawn.size > MOST_KEPT) drawn.delete(drawn.keys().next().value);
-  isDrawing = false;
+  underWay.delete(key);
   update();
 }
 
 function nextToDraw() {
   const [here, next] = listing().cells.slice(state.cursor, state.cursor + 2);
-  const wanted = [[here?.char, state.firstSeed], ...(shown()?.error ? [] : [[next?.char, 0]])];
-  return wanted.find(([char, first]) => allows("redraw", char) && !drawn.has(keyOf(char, first)));
+  const lacks = ([char, first]) =>
+    allows("redraw", char) && !drawn.has(keyOf(char, first)) && !underWay.has(keyOf(char, first));
+  // The glyph at the cursor does not wait for one that was being drawn ahead.
+  const now = underWay.size < 2 ? [[here?.char, state.firstSeed]] : [];
+  const ahead = underWay.size || shown()?.error ? [] : [[next?.char, 0]];
+  return [...now, ...ahead].find(lacks);
 }
 
 export function pickVariant(place) {
@@ -78,7 +82,7 @@ function Variant({ variant, place }) {
 }
 
 export function Variants() {
-  const next = !isDrawing && state.status.surveys && state.link === "open" && nextToDraw();
+  const next = state.status.surveys && state.link === "open" && nextToDraw();
   useEffect(() => {
     const timer = next && setTimeout(() => draw(...next), PAUSE_MS);
     return () => clearTimeout(timer);

@@ -53,7 +53,7 @@ function track(chars, stage, send, inTurn = true) {
     if (!state.held.has(char)) state.held.set(char, state.rows.get(char));
     state.pending.set(char, mine);
   }
-  update({ saving: state.saving + 1 });
+  update({ verdicts: state.verdicts + 1, saving: state.saving + 1 });
   const answered = queue.then(async () => {
     let outcome;
     try {
