@@ -8,6 +8,7 @@ import time
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ def _folder() -> Path:
 
 def keep(glyphs: Mapping[str, Any]) -> str:
     """Returns the name to find them by."""
+    _drop_old()
     name, text = secrets.token_hex(8), json.dumps({"format": FORMAT, "glyphs": glyphs})
     files.write(_folder() / name, gzip.compress(text.encode(), 1))
     return name
@@ -39,7 +41,9 @@ def find(name: str) -> dict[str, Any]:
     return {}
 
 
-def drop_old() -> None:
+@cache
+def _drop_old() -> None:
+    """Once in a command."""
     for file in _folder().iterdir():
         with suppress(OSError):  # another command has just dropped it
             if file.stat().st_mtime < time.time() - _KEPT_S:

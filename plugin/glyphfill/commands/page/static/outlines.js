@@ -11,6 +11,7 @@ const details = new Map();
 const seen = new Map(); // by character: the stamp of the outline that was last drawn
 let wanted = new Map(); // in this frame: each character by its key
 let isFetching = false;
+let failures = 0; // in a row. One or two may only mean that an editor is saving.
 
 const stampOf = (char) => state.rows.get(char)?.stamp ?? 0;
 
@@ -65,8 +66,9 @@ export async function fetchWanted() {
     if (detail && (missing.length < AT_ONCE || state.large)) {
       keep(details, detail.char, { ...(await call("glyph", detail)), surveys });
     }
+    failures = 0;
   } catch (error) {
-    report(error);
+    if (++failures > 2) report(error);
     await new Promise((done) => setTimeout(done, 1000));
   }
   isFetching = false;
