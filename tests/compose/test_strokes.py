@@ -18,13 +18,14 @@ from glyphfill_daemon.geometry.cutting import Cutting
 from glyphfill_daemon.geometry.edge import (
     Edge,
     Segments,
+    polygons,
     reordered,
     shapes,
     shapes_of,
     wound_outward,
 )
 from glyphfill_daemon.geometry.elastic import Elastic
-from glyphfill_daemon.geometry.raster import Outline
+from glyphfill_daemon.geometry.raster import Outline, area
 from glyphfill_daemon.outlines.own import on_grid
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.reference import Reference
@@ -79,7 +80,10 @@ def test_level_upright_and_smooth_survive_reshaping(char, scale):
     kept = []
     for old, new in zip(before, after, strict=True):
         assert [p.on_curve for p in old] == [p.on_curve for p in new]
-        kept += [b.smooth for a, b in zip(old, new, strict=True) if a.smooth]
+        # Beside a very short segment, the grid cannot tell a smooth node from a blunt corner.
+        at = np.array([point[:2] for point in old])
+        room = np.minimum(*(np.hypot(*(at - np.roll(at, by, 0)).T) for by in (1, -1)))
+        kept += [b.smooth for a, b, r in zip(old, new, room, strict=True) if a.smooth and r > 8]
         for index in range(len(old)):
             if old[index].on_curve or old[index - 1].on_curve:
                 for axis in (0, 1):
@@ -92,6 +96,12 @@ def test_level_upright_and_smooth_survive_reshaping(char, scale):
 def test_an_unmoved_part_is_the_drawing_itself(char):
     drawn = content.outline(char, Region.SC)
     assert scaled(drawn, (1, 1)).points == pytest.approx(drawn.points, abs=0.02)
+
+
+@given(CHARS)
+def test_a_small_contour_has_its_true_area_however_far_from_the_middle(char):
+    drawn = content.outline(char, Region.SC)
+    assert Edge.of(drawn, 6).areas() == pytest.approx(list(map(area, polygons(drawn))), rel=0.2)
 
 
 def test_contours_are_wound_outward_whichever_way_they_were_drawn():

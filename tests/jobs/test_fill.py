@@ -187,7 +187,7 @@ def test_each_script_has_its_own_advance(serif, tmp_path):
 def test_one_reference_is_enough(reference, serif, tmp_path):
     cut(serif, reference).save(path := tmp_path / "One.ufo")
     assert chars(fill(path, "--chars", "林")["filled"]) == "林"
-    made, true = (font["uni6797"].getBounds() for font in (Font.open(path), cut(serif, "林")))
+    made, true = ([*font["uni6797"].getBounds()] for font in (Font.open(path), cut(serif, "林")))
     assert made == pytest.approx(true, abs=110)
 
 

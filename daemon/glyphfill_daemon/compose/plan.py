@@ -152,6 +152,9 @@ class Planner:
 
         visit(target, False)
         for node in target.walk():
+            # A group could leave out the very dot that makes it the font's own form.
+            if own_forms := [offer for offer in found[node.members] if offer.own_form]:
+                found[node.members] = own_forms
             if not node.children and len(node.strokes) > 1 and not found[node.members]:
                 found[node.members] = self.offers.look_alikes(node, wanted)
         return found

@@ -36,6 +36,8 @@ def adapt(draft: Draft) -> Draft:
 
 def lay_out(draft: Draft, layout: Image) -> Draft:
     """Move each piece, and then each stroke, towards where the model's small image has it."""
+    if draft.habits.flat:  # the model takes that for the style, and squashes every glyph
+        return draft
     system = System(settle(draft, layout))
     system.meet([*joins.held(system), _towards(system, layout)])
     return system.result()

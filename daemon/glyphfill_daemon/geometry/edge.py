@@ -95,8 +95,10 @@ class Edge:
 
     def areas(self) -> Values:
         """Of each contour; positive when counter-clockwise."""
-        centre = self.points.mean(0)
-        flux = ((self.points - centre) * self.normals).sum(1) * self.lengths
+        # From its own centre: the error grows with distance, and could turn a dot inside out.
+        counts = np.bincount(self.contour).clip(1)
+        centres = np.stack([np.bincount(self.contour, each) / counts for each in self.points.T], 1)
+        flux = ((self.points - centres[self.contour]) * self.normals).sum(1) * self.lengths
         return np.bincount(self.contour, flux) / 2
 
     def reads(self, image: Image, outward_px: float) -> Values:

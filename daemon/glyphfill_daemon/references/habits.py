@@ -36,6 +36,7 @@ class Habits:
     clearance_px: float  # the white that the designer keeps between components
     touching: float  # the share of characters whose halves touch, though they need not
     face: Box  # which nearly every reference stays inside
+    flat: bool  # no reference shows how tall, or how wide, a whole glyph is: there is only 一
     stem_rule: Matrix  # (2, 4): from `crowding` to the log width of upright and of level stems
 
     @classmethod
@@ -47,13 +48,14 @@ class Habits:
         face = np.array([np.quantile(bounds[:, 0], 0.03, 0), np.quantile(bounds[:, 1], 0.97, 0)])
         if len(measures) < _FACE_KNOWN:
             face = np.array([np.minimum(face[0], 18), np.maximum(face[1], CANVAS_PX - 18)])
+        flat = np.ptp(bounds, axis=1).max(0).min() < CANVAS_PX / 3
 
         given, stems = np.concatenate(crowdings), np.concatenate([each.stems for each in measures])
         rule = np.array(
             [_fit(given[np.isfinite(each)], each[np.isfinite(each)]) for each in stems.T]
         )
         touching = np.mean([each.gap <= 0 for each in measures if np.isfinite(each.gap)] or 0)
-        return cls(clearance, float(touching), face, rule)
+        return cls(clearance, float(touching), face, bool(flat), rule)
 
     def stems(self, crowded: Matrix) -> Matrix:
         """(elements, 2): the logs of how wide this designer would draw their stems."""
