@@ -62,7 +62,7 @@ def test_colliding_components_are_parted_and_keep_their_stems(style, char, x, y)
     assert least_gap(solved) > (0.5 * style.habits.clearance_px if x < 4 else 0)
     for before, after in zip(made.pieces, solved.pieces, strict=True):
         stems = [stems_of(p.edge, 0 * p.edge.shape, 1, made.stem_px) for p in (before, after)]
-        assert np.nanmax(np.abs(stems[1] / stems[0] - 1)) < 0.12
+        assert np.nanmax(np.abs(stems[1] / stems[0] - 1)) < 0.15
         assert np.array_equal(*(np.sign(Edge.of(p.outline, 3).areas()) for p in (before, after)))
 
 

@@ -127,7 +127,8 @@ class Score(NamedTuple):
 
     def beats(self, other: "Score") -> bool:
         """Clearly nearer to the designer's, and with hardly more in doubt."""
-        no_worse = self.doubtful <= other.doubtful + self.glyphs // 32
+        # Even among a few glyphs, one may cross the line of doubt by chance.
+        no_worse = self.doubtful <= other.doubtful + max(self.glyphs // 32, 1)
         return no_worse and self.error < _BETTER * other.error
 
 
