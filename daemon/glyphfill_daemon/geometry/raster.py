@@ -143,11 +143,6 @@ def to_bytes(image: Images) -> ByteImage:
     return np.rint(image * 255).astype(np.uint8)
 
 
-def fill_polygons(polygons: list[Points], mask: ByteImage) -> None:
-    """Paint one stroke, counters left open, onto a byte mask."""
-    cv2.fillPoly(mask, [np.rint((p - 0.5) * 16).astype(np.int32) for p in polygons], 1, shift=4)
-
-
 def area(polygon: Points) -> float:
     """Positive when counter-clockwise."""
     x, y = polygon.T

@@ -18,6 +18,7 @@ class Budget(NamedTuple):
 
     attempts: int
     good_enough: float  # a confidence
+    for_variants: bool = False  # attempts that are not the best are wanted too
 
 
 BUDGETS = {
@@ -25,7 +26,7 @@ BUDGETS = {
     Effort.NORMAL: Budget(5, 0.82),
     Effort.THOROUGH: Budget(14, 0.95),
 }
-_FOR_VARIANTS = 8  # further attempts, when one that is not the best is wanted
+_FOR_VARIANTS = Budget(8, 1, for_variants=True)  # spent after the usual budget
 _HOPELESS = 0.25  # a plan that costs this much more than the blame that it removes
 _DIFFERENT = 0.06  # of the ink: a variant that differs less from a better one is not one
 
@@ -98,7 +99,7 @@ def search_variants(
 ) -> list[list[Attempt]]:
     searches = _searched(prepared, chars, options)
     best = [each.tried[each.best] for each in searches]
-    _rounds(prepared, searches, options, Budget(_FOR_VARIANTS, 1))
+    _rounds(prepared, searches, options, _FOR_VARIANTS)
     return [each.variants(first) for each, first in zip(searches, best, strict=True)]
 
 
@@ -111,7 +112,7 @@ def _searched(prepared: PreparedFont, chars: Sequence[str], options: DrawOptions
 def _rounds(
     prepared: PreparedFont, left: list[_Search], options: DrawOptions, budget: Budget
 ) -> None:
-    for_variants = budget.good_enough == 1
+    for_variants = budget.for_variants
     for _ in range(budget.attempts):
         plans = {each: plan for each in left if (plan := each.next_plan(for_variants))}
         if not plans:
