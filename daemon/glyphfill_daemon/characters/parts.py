@@ -5,13 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 from numba import njit
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.components import Rule, rule
 from glyphfill_daemon.characters.content import ContentSource
-from glyphfill_daemon.characters.skeleton import Join, Skeleton, skeleton
+from glyphfill_daemon.characters.skeleton import Join, Skeleton, connected, skeleton
 from glyphfill_daemon.geometry.arrays import Indices, Matrix, Point, Points, Values, Vector, Vectors
 
 MIN_SIDE_PX = 32  # no box is thinner, so a lone stroke is never stretched across its width
@@ -146,7 +145,7 @@ class _Splitter:
         self.low = np.array([known.lines[strokes].min((0, 1)) for strokes in owns])
         self.high = np.array([known.lines[strokes].max((0, 1)) for strokes in owns])
         # Elements that touch, directly or through others, are one blot.
-        self.blot = connected_components(self.joined, directed=False)[1]
+        self.blot = connected(self.joined)
 
     def part(self, members: Indices) -> Part:
         return Part.of(self.char, self.skeleton, members)

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 from numba import njit
-from scipy.sparse.csgraph import connected_components
 
 from glyphfill.contract.charsets import Script, script_of
 from glyphfill_daemon.characters import content
@@ -16,7 +15,7 @@ from glyphfill_daemon.characters.kept import STUDIES
 from glyphfill_daemon.characters.writing import FOOT_PX, Writing, both_fall
 from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Points, Values
 from glyphfill_daemon.geometry.cutting import Cutting
-from glyphfill_daemon.geometry.edge import Segments, polygons, shapes_of, unit
+from glyphfill_daemon.geometry.edge import Segments, polygons, same_points, shapes_of, unit
 from glyphfill_daemon.geometry.polyline import Polyline
 from glyphfill_daemon.geometry.raster import Outline, area, perimeter
 from glyphfill_daemon.geometry.unmerge import unmerge
@@ -102,9 +101,11 @@ def _skeleton(char: str, region: ContentSource) -> Skeleton:
     rings = polygons(thin)
     edge = sum(map(perimeter, rings))
     stem_px = max(2.15 * sum(map(area, rings)) / edge, 3)
-    cutting = unmerge(thin, shapes_of(thin), stem_px)
+    cutting = unmerge(thin, shapes := shapes_of(thin), stem_px)
     apart = cutting.apply(thin)
-    rings, shapes, limbs = polygons(apart), shapes_of(apart), []
+    if not same_points(apart, thin) or (apart.points != thin.points).any():
+        rings, shapes = polygons(apart), shapes_of(apart)
+    limbs = []
     for shape in range(shapes.max() + 1):
         own = sorted((rings[i] for i in np.flatnonzero(shapes == shape)), key=area, reverse=True)
         limbs += limbs_of(own, shape, stem_px)
@@ -119,11 +120,11 @@ def _skeleton(char: str, region: ContentSource) -> Skeleton:
         draws[number, [limb.shape for limb in stroke]] = True
     hosts, joins, gaps = _joins(lines, draws @ touching @ draws.T, draws @ flush @ draws.T, stem_px)
     # Strokes are one element if they meet at a corner, or share a shape.
-    element = connected_components((joins == Join.CORNER) | (draws @ draws.T), directed=False)[1]
-    lengths = np.array([np.hypot(*np.diff(line, axis=0).T).sum() + 1 for line in lines])
+    element = connected((joins == Join.CORNER) | (draws @ draws.T))
+    lengths = np.array([np.hypot(*(line[1:] - line[:-1]).T).sum() + 1 for line in lines])
     few = np.array([in_proportion(line, LINE_POINTS) for line in lines])
     kinds, owners = np.array(list(map(_kind, lines))), element[draws.argmax(0)][shapes]
-    spots = [np.hstack([line, unit(np.gradient(line, axis=0))])[::2] for line in lines]
+    spots = list(map(_spots, lines))
     along = np.concatenate(spots, dtype="f4"), np.repeat(range(len(spots)), list(map(len, spots)))
     neighbours = _neighbours(few, *along) if script_of(char) is Script.HANGUL else 0 * hosts + FREE
     return Skeleton(
@@ -140,6 +141,24 @@ def _skeleton(char: str, region: ContentSource) -> Skeleton:
         cutting,
         owners,
     )
+
+
+def _spots(line: Points) -> Points:
+    """Every other point, with the way from the one before it to the one after."""
+    longer = np.concatenate([line[:1], line, line[-1:]])
+    return np.concatenate([line[::2], unit(longer[2::2] - longer[:-2:2])], 1)
+
+
+def connected(linked: Mask) -> Indices:
+    """A number for each group of things that are linked, directly or through others.
+
+    For so few, scipy's `connected_components` takes longer to check its input.
+    """
+    reaches = linked | linked.T | np.eye(len(linked), dtype=bool)
+    while ((further := reaches @ reaches) != reaches).any():
+        reaches = further
+    first = reaches.argmax(1)
+    return (np.bincount(first) > 0).cumsum(dtype=np.int32)[first] - 1
 
 
 def stroke_count(char: str, region: ContentSource) -> int:
@@ -164,7 +183,7 @@ def _kind(line: Points) -> Kind:
         aside[len(line) // 4 : -len(line) // 4].mean() if len(line) > 3 else 0,
         np.degrees(np.arcsin(way[1])),
     )
-    steps = unit(np.diff(line[::3], axis=0))
+    steps = unit(line[3::3] - line[:-3:3])
     if len(steps) > 2 and (steps @ steps.T).min() < 0.25:
         return _bent_kind(line)
     if abs(degrees) < 2.5 and abs(bow) < 0.02:
@@ -200,10 +219,11 @@ def _nearest(points: Points, starts: Indices) -> tuple[Matrix, Indices]:
     gaps = np.empty((len(points), len(starts) - 1))
     which = np.empty(gaps.shape, np.int64)
     for i in range(len(points)):
+        x, y = points[i, 0], points[i, 1]
         for line in range(len(starts) - 1):
             least, nearest = np.inf, 0
             for j in range(starts[line], starts[line + 1]):
-                square = (points[i, 0] - points[j, 0]) ** 2 + (points[i, 1] - points[j, 1]) ** 2
+                square = (x - points[j, 0]) ** 2 + (y - points[j, 1]) ** 2
                 if square < least:
                     least, nearest = square, j
             gaps[i, line], which[i, line] = np.sqrt(least), nearest - starts[line]

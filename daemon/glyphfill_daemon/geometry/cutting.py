@@ -113,6 +113,9 @@ class Cutting:
         tips = self._bury(outline, controls, [pair for pair in pairs if pair[0].link is Link.CAP])
         for run, following in (pair for pair in pairs if pair[0].link is Link.CORNER):
             _meet(controls, straight, run.segments[-1], following.segments[0])
+        curved = {a.segments[-1]: b.segments[0] for a, b in pairs if a.link is Link.CURVE}
+        curves = bridges(controls[list(curved)], controls[list(curved.values())]) if curved else ()
+        after = dict(zip(curved, curves, strict=True))
         points: list[Points] = []
         tags: list[int] = []
         ends, became = [], np.full(len(controls), -1)
@@ -130,11 +133,10 @@ class Cutting:
                     if segment != run.segments[0] or ring[number - 1].link is not Link.MEND:
                         add(controls[segment, : 1 if straight[segment] else 3])
                     became[segment] = len(points) - 1
-                last = controls[run.segments[-1]]
                 if run.link is Link.CURVE:
-                    add(bridge(last, controls[ring[(number + 1) % len(ring)].segments[0]])[:3])
+                    add(after[run.segments[-1]][:3])
                 elif run.link in (Link.LINE, Link.CAP):
-                    add(last[3:])
+                    add(controls[run.segments[-1], 3:])
                     for side in np.flatnonzero(run.stubs):
                         add(tips[run.segments[-1]][side, None])
             ends.append(len(tags) - 1)
@@ -172,11 +174,12 @@ def applied(recipe: Sequence[Cutting], outline: Outline) -> Outline:
     return outline
 
 
-def bridge(last: Points, first: Points) -> Points:
-    """The cubic that goes smoothly from the end of one segment to the start of another."""
-    leave, arrive = directions(last)[1], directions(first)[0]
-    reach = np.hypot(*(first[0] - last[3])) * (0.47 - 0.14 * leave @ arrive)
-    return np.array([last[3], last[3] + reach * leave, first[0] - reach * arrive, first[0]])
+def bridges(lasts: Points, firsts: Points) -> Points:
+    """The cubics that go smoothly from the ends of some segments to the starts of others."""
+    leave, arrive = directions(lasts)[1], directions(firsts)[0]
+    start, end = lasts[:, 3], firsts[:, 0]
+    reach = (np.hypot(*(end - start).T) * (0.47 - np.vecdot(0.14 * leave, arrive)))[:, None]
+    return np.stack([start, start + reach * leave, end - reach * arrive, end], 1)
 
 
 def _to_meeting(last: Points, first: Points) -> Values:
@@ -219,7 +222,7 @@ def cap_reaches(
 
 def prolonged(curve: Points, straight: bool, reach: float) -> Points:
     """A segment with its end moved on by about this much, along its own course."""
-    legs = np.hypot(*np.diff(curve, axis=0).T)
+    legs = np.hypot(*(curve[1:] - curve[:-1]).T)
     share = reach / (max(3 * legs[2], 0.5 * legs.sum()) + 1e-6)
     return _longer(share if straight else min(share, _MOST_PROLONGED)) @ curve
 

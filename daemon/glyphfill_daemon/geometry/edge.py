@@ -1,9 +1,11 @@
 """A cubic outline seen as segments, as shapes, and as points along its edge."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
+from numba import njit
 
 from glyphfill_daemon.geometry.arrays import Image, Indices, Mask, Matrix, Points, Values, Vectors
 from glyphfill_daemon.geometry.raster import CANVAS_PX, ON_CURVE, Outline
@@ -22,14 +24,7 @@ class Segments:
 
     @classmethod
     def of(cls, outline: Outline) -> "Segments":
-        on = np.flatnonzero(outline.tags == ON_CURVE)
-        contour = np.searchsorted(outline.ends, on)
-        first = np.concatenate([[0], outline.ends[:-1] + 1])[contour]
-        size = outline.ends[contour] - first + 1
-        points = first[:, None] + ((on - first)[:, None] + np.arange(4)) % size[:, None]
-        straight = outline.tags[points[:, 1]] == ON_CURVE
-        points[straight] = points[straight][:, [0, 0, 1, 1]]
-        return cls(points, contour, straight, np.searchsorted(on, points[:, 3]))
+        return cls(*_segments(outline.tags == ON_CURVE, outline.ends.astype(np.int64)))
 
     def __len__(self) -> int:
         return len(self.contour)
@@ -48,12 +43,39 @@ class Segments:
         return found
 
 
+@njit(cache=True, nogil=True)
+def _segments(is_node: Mask, ends: Indices) -> tuple[Indices, Indices, Mask, Indices]:
+    count, nodes_before = 0, np.empty(len(is_node), np.int64)
+    for point in range(len(is_node)):
+        nodes_before[point] = count
+        count += is_node[point]
+    points, straight = np.empty((count, 4), np.int64), np.empty(count, np.bool_)
+    contour, following, first = np.empty(count, np.int64), np.empty(count, np.int64), 0
+    for number in range(len(ends)):
+        size = ends[number] + 1 - first
+        for place in range(size):
+            if is_node[first + place]:
+                n = nodes_before[first + place]
+                contour[n], straight[n] = number, is_node[first + (place + 1) % size]
+                for step in range(4):
+                    points[n, step] = first + (place + (step // 2 if straight[n] else step)) % size
+                following[n] = nodes_before[points[n, 3]]
+        first += size
+    return points, contour, straight, following
+
+
 def bezier(t: Values) -> Matrix:
     return np.stack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3], -1)
 
 
+def length_of(vectors: Vectors) -> Values:
+    """Of vectors in the plane. numpy's `norm` is slow along so short an axis."""
+    squares = vectors * vectors
+    return np.sqrt(squares[..., 0] + squares[..., 1])
+
+
 def unit(vectors: Vectors) -> Vectors:
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
+    return vectors / (length_of(vectors)[..., None] + 1e-9)
 
 
 def turn(old: Vectors, new: Vectors) -> Values:
@@ -63,7 +85,7 @@ def turn(old: Vectors, new: Vectors) -> Values:
 
 def directions(controls: Points) -> tuple[Vectors, Vectors]:
     """In which cubics begin and end, even where a handle lies on its node."""
-    first, second, third, last = np.moveaxis(controls, -2, 0)
+    first, second, third, last = (controls[..., n, :] for n in range(4))
     return unit(0.99 * second + 0.01 * third - first), unit(last - 0.99 * third - 0.01 * second)
 
 
@@ -82,16 +104,14 @@ class Edge:
     def of(cls, outline: Outline, spacing_px: float) -> "Edge":
         segments = Segments.of(outline)
         controls = segments.controls(outline)
-        legs = np.diff(controls, axis=1)
-        lengths = (np.linalg.norm(legs, axis=2).sum(1) + np.linalg.norm(legs.sum(1), axis=1)) / 2
+        legs = controls[:, 1:] - controls[:, :-1]
+        lengths = (length_of(legs).sum(1) + length_of(legs.sum(1))) / 2
         counts = np.ceil(lengths / spacing_px).clip(1, CANVAS_PX).astype(int)
         segment = np.repeat(np.arange(len(counts)), counts)
         t = (np.arange(len(segment)) - (counts.cumsum() - counts)[segment] + 0.5) / counts[segment]
-        points = (bezier(t)[:, None] @ controls[segment])[:, 0]
-        slope = np.stack([(1 - t) ** 2, 2 * t * (1 - t), t**2], -1)
-        normals = unit((slope[:, None] @ legs[segment])[:, 0])[:, ::-1] * (1, -1)
+        points, normals = _on_segments(controls.astype(float), legs.astype(float), segment, t)
         lengths = (lengths / counts)[segment]
-        return cls(points, normals, lengths, segment, t, segments.contour[segment])
+        return cls(points, unit(normals), lengths, segment, t, segments.contour[segment])
 
     def areas(self) -> Values:
         """Of each contour; positive when counter-clockwise."""
@@ -107,20 +127,42 @@ class Edge:
         return image[y, x]
 
 
+@njit(cache=True, nogil=True)
+def _on_segments(
+    controls: Points, legs: Vectors, segment: Indices, t: Values
+) -> tuple[Points, Vectors]:
+    """The points, and their slopes turned to the right."""
+    points, normals = np.zeros((len(t), 2)), np.zeros((len(t), 2))
+    for n in range(len(t)):
+        ahead, behind = t[n], 1 - t[n]
+        shares = behind**2, 2 * ahead * behind, ahead**2
+        for leg in range(3):
+            for axis in range(2):
+                start, end = controls[segment[n], leg, axis], controls[segment[n], leg + 1, axis]
+                points[n, axis] += shares[leg] * (behind * start + ahead * end)
+                normals[n, 1 - axis] += shares[leg] * legs[segment[n], leg, axis] * (2 * axis - 1)
+    return points, normals
+
+
 def shapes(edge: Edge) -> Indices:
     """For each contour, the outer contour that it is a counter of, or else itself."""
     areas = edge.areas()
-    rings = np.split(edge.points.astype(np.float32), np.flatnonzero(np.diff(edge.contour)) + 1)
-    low, high = (np.array([pick(ring, axis=0) for ring in rings]) for pick in (np.min, np.max))
-    owners = np.arange(len(rings))
+    owners = np.arange(len(areas))
+    # In these tables, a row is for the inner contour and a column for the outer.
+    could_hold = (areas * areas[:, None] < 0) & (np.abs(areas) > np.abs(areas)[:, None])
+    if not could_hold.any():
+        return owners
+    points, firsts = edge.points.astype(np.float32), np.searchsorted(edge.contour, owners)
+    rings = np.split(points, firsts[1:])
+    low, high = np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
+    could_hold &= ((low < low[:, None] + 1) & (high > high[:, None] - 1)).all(2)
     by_size = np.abs(areas).argsort()
-    for inner, ring in enumerate(rings):
-        around = (low < low[inner] + 1).all(1) & (high > high[inner] - 1).all(1)
-        around &= (areas * areas[inner] < 0) & (np.abs(areas) > abs(areas[inner]))
+    for inner in np.flatnonzero(could_hold.any(1)):
+        ring, around = rings[inner], could_hold[inner]
         probes = ring[:: -(-len(ring) // 5)].tolist()
         for outer in by_size[around[by_size]]:
             inside = [cv2.pointPolygonTest(rings[outer], probe, False) >= 0 for probe in probes]
-            if np.mean(inside) > 0.7:
+            if sum(inside) / len(inside) > 0.7:
                 owners[inner] = outer
                 break
     # An island in a counter, as in 回, is a shape of its own.
@@ -132,7 +174,8 @@ def shapes(edge: Edge) -> Indices:
 
 def shapes_of(outline: Outline) -> Indices:
     """The shape of each contour, numbered from 0."""
-    return np.unique(shapes(Edge.of(outline, 5)), return_inverse=True)[1]
+    owners = shapes(Edge.of(outline, 5))
+    return (np.bincount(owners) > 0).cumsum()[owners] - 1
 
 
 def selected(outline: Outline, contours: Mask) -> Outline:
@@ -165,4 +208,5 @@ def polygons(outline: Outline) -> list[Points]:
     """Each contour, with four points for each segment."""
     segments = Segments.of(outline)
     points = (_QUARTERS @ outline.points[segments.points]).reshape(-1, 2)
-    return np.split(points, 4 * np.bincount(segments.contour).cumsum()[:-1])
+    cuts = (4 * np.bincount(segments.contour).cumsum()).tolist()
+    return [points[start:end] for start, end in pairwise([0, *cuts])]

@@ -70,7 +70,7 @@ class Outline:
         """Coverage of each pixel from 0 to 1, by the non-zero rule."""
         # FreeType gives up on a row in which edges cross more than about 600 pixels.
         strips = [self._strip(zoom, number * CANVAS_PX) for number in range(zoom)]
-        return np.hstack(strips) / np.float32(255)
+        return np.divide(np.hstack(strips), 255, dtype=np.float32)
 
     def _strip(self, zoom: int, left_px: int) -> ByteImage:
         near, size_px = (
@@ -154,13 +154,14 @@ def area(polygon: Points) -> float:
 
 
 def perimeter(polygon: Points) -> float:
-    return float(np.hypot(*(polygon - np.roll(polygon, 1, axis=0)).T).sum())
+    return float(np.hypot(*(polygon - np.concatenate([polygon[-1:], polygon[:-1]])).T).sum())
 
 
 def resample(polygon: Points, spacing: float, at_least: int = 6) -> Points:
     """Evenly spaced points round a closed polygon."""
     ring = np.concatenate([polygon, polygon[:1]]) @ (1, 1j)
-    along = np.concatenate([[0], np.abs(np.diff(ring)).cumsum()])
+    along = np.zeros(len(ring))
+    np.abs(ring[1:] - ring[:-1]).cumsum(out=along[1:])
     count = max(round(along[-1] / spacing), at_least)
     even = np.interp(np.arange(count) * (along[-1] / count), along, ring)
     return even.view(np.float64).reshape(-1, 2)

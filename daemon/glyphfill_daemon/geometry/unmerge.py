@@ -19,13 +19,13 @@ from glyphfill_daemon.geometry.cutting import (
     Cutting,
     Link,
     Run,
-    bridge,
+    bridges,
     cap_reaches,
     needs_stub,
     node_count,
     rings_of,
 )
-from glyphfill_daemon.geometry.edge import Segments, bezier, directions, turn, unit
+from glyphfill_daemon.geometry.edge import Segments, bezier, directions, length_of, turn, unit
 from glyphfill_daemon.geometry.polyline import Polyline, windings
 from glyphfill_daemon.geometry.raster import Outline
 
@@ -114,7 +114,7 @@ def _costs(
 ) -> tuple[Matrix, Mask]:
     """Of linking each end to each beginning, and whether that link would be a cap."""
     chords = corners.starts - corners.ends[:, None]
-    stems = np.linalg.norm(chords, axis=2) / stem_px
+    stems = length_of(chords) / stem_px
     # A link turns twice: off the edge that ends, and on to the edge that begins.
     off, on = turn(corners.leave[:, None], chords), turn(chords, corners.arrive)
     outward = np.minimum(off, on).clip(0)
@@ -149,6 +149,8 @@ def _links(
     lasts, firsts = corners.last, corners.first[following]
     straight = segments.straight[lasts], segments.straight[firsts]
     junctions = [ring for ring in rings_of(following) if len(ring) > 1]
+    if not junctions:
+        return {}, []
     deep = np.zeros(len(lasts), bool)
     deep[[corner for ring in junctions if len(ring) > 2 for corner in ring]] = True
     reaches, tips = cap_reaches(controls[lasts], controls[firsts], polyline, corners.shape, deep)
@@ -165,6 +167,8 @@ def _links(
         for each in (corners.ends, corners.starts[following])
     )
     mended = straight[0] & straight[1] & in_line & (np.maximum(*strays) < 0.25)
+
+    curves = _CURVE_POINTS @ bridges(controls[lasts], controls[firsts])
 
     links: dict[int, tuple[int, Run]] = {}
     unsound = []
@@ -184,8 +188,7 @@ def _links(
             elif mended[corner]:
                 run, path = Run((), Link.MEND), np.zeros((0, 2))
             else:
-                curve = bridge(controls[lasts[corner]], controls[firsts[corner]])
-                run, path = Run((), Link.CURVE), _CURVE_POINTS @ curve
+                run, path = Run((), Link.CURVE), curves[corner]
             found[corner] = other, run
             end, start = corners.ends[corner, None], corners.starts[other, None]
             paths.append(np.concatenate([end, path, start]))
@@ -207,7 +210,7 @@ def _cross(a: Vectors, b: Vectors) -> Values:
 def _in_ink(paths: list[Points], polyline: Polyline) -> bool:
     """Whether links add no ink: just to the left of each lies ink already."""
     starts = np.concatenate([path[:-1] for path in paths])
-    steps = np.concatenate([np.diff(path, axis=0) for path in paths])
+    steps = np.concatenate([path[1:] - path[:-1] for path in paths])
     long = np.hypot(*steps.T) > 1
     return bool(_beside(starts[long], steps[long], polyline).all())
 
@@ -221,9 +224,8 @@ def _beside(starts: Points, steps: Vectors, polyline: Polyline) -> Mask:
 
 def _leaves_a_hole(loop: Points) -> bool:
     """Cutting adds the loop of a junction's links to the outline: a hole, where it is clockwise."""
-    low, high = loop.min(0), loop.max(0)
-    spots = np.mgrid[low[0] : high[0] : _GRID_PX, low[1] : high[1] : _GRID_PX].reshape(2, -1).T
-    spots = np.ascontiguousarray(spots + _GRID_PX / 3)
+    xs, ys = (np.arange(axis.min(), axis.max(), _GRID_PX) + _GRID_PX / 3 for axis in loop.T)
+    spots = (xs[:, None] + 1j * ys).view(float).reshape(-1, 2)
     winding = windings(spots, loop, (np.arange(len(loop)) + 1) % len(loop))
     return bool((winding < 0).sum() * _GRID_PX**2 > _HOLE_PX)
 

@@ -76,7 +76,11 @@ def drift(
     The reaches are those of a coarse pass and a fine one. In the coarse pass, which has a third of
     the edge, `density` of its points go to each of ours.
     """
-    here, solve = start, get_lapack_funcs("posv", [prior])
+    here, noisy, solve = (
+        start,
+        np.empty(prior.shape, prior.dtype),
+        get_lapack_funcs("posv", [prior]),
+    )
     for reaches, step in zip(reaches_px, (3, 1), strict=True):
         goals = edge[::step]
         theirs = _as_columns(goals, edge_normals[::step])
@@ -85,8 +89,8 @@ def drift(
             trust, aims = _match(exponent, goals, 3 * density / step)
             trust += 1e-4
             wanted = (aims + 1e-4 * here) / trust[:, None] - start
-            noisy = prior.copy()
-            noisy.flat[:: len(noisy) + 1] += 0.4 * reach**2 / trust
+            noisy[:] = prior
+            noisy.ravel()[:: len(noisy) + 1] += 0.4 * reach**2 / trust
             # It is symmetric, and LAPACK takes the transpose without a copy.
             _, pull, _ = solve(noisy.T, wanted, lower=True, overwrite_a=True)
             here = start + prior @ pull
@@ -119,7 +123,7 @@ def _squares(a: Points, b: Points) -> Matrix:
 
 def _fade(exponent: Matrix) -> Matrix:
     """In place. Subnormal floats are a hundred times slower."""
-    return np.exp(np.maximum(exponent, -20, out=exponent), out=exponent)
+    return np.exp(exponent.clip(-20, np.inf, out=exponent), out=exponent)
 
 
 def _match(exponent: Matrix, goals: Points, density: float) -> tuple[Values, Points]:
