@@ -4,7 +4,7 @@ Edges are arrays of complex points, `STEP_PX` apart.
 """
 
 import numpy as np
-from scipy.signal import find_peaks
+import scipy  # its `signal` is slow to load, and is loaded on first use
 
 from glyphfill_daemon.geometry.arrays import ComplexPoints, Mask, Values
 
@@ -24,7 +24,7 @@ def corners(ring: ComplexPoints) -> list[int]:
         return padded[_FAR + offset : len(padded) - _FAR + offset]
 
     turn = np.angle((at(_NEAR) - at(0)) * np.conj(at(0) - at(-_NEAR)))
-    peaks, _ = find_peaks(np.abs(turn), 0.6 * CORNER, distance=_NEAR + 1)
+    peaks, _ = scipy.signal.find_peaks(np.abs(turn), 0.6 * CORNER, distance=_NEAR + 1)
     peaks = peaks[(peaks >= _FAR) & (peaks < _FAR + len(ring))]
     here = np.abs(turn[peaks])
     # On an arc the turning is as great a little way on; by a corner it dies away, or reverses.
@@ -69,6 +69,6 @@ def extrema(across: Values) -> list[int]:
     """Indices of the clear highs and lows of a coordinate."""
     found = []
     for signed in (across, -across):
-        for peak in find_peaks(signed, prominence=_PROMINENCE_PX)[0].tolist():
+        for peak in scipy.signal.find_peaks(signed, prominence=_PROMINENCE_PX)[0].tolist():
             found.append(sum(_run(signed > signed[peak] - 0.1, peak)) // 2)
     return found

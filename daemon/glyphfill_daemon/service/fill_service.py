@@ -16,7 +16,7 @@ from glyphfill_daemon.geometry.raster import CANVAS_PX
 from glyphfill_daemon.models.hardware import choose_device
 from glyphfill_daemon.pipeline.model_set import PARTS, Models, has, models_in
 from glyphfill_daemon.service.bugs import Bug, guarded_one
-from glyphfill_daemon.service.colour.references import check_learned, colouring_for
+from glyphfill_daemon.service.colour.references import ColouringCache, check_learned
 from glyphfill_daemon.service.filling import Filling
 from glyphfill_daemon.service.intake import ReceivedJob
 from glyphfill_daemon.service.learn.styles import LearnedStyles
@@ -40,6 +40,7 @@ class FillService:
         self.device, self.prepared_fonts = self.models.sampler.device, PreparedFontCache()
         self.workers = WorkerPool(8 if self.device.type == "cpu" else 32, self.device)
         self.vetting, self.pixel_fonts = Vetting(), PixelFontCache()
+        self.colourings = ColouringCache()
 
     def fill(self, received: ReceivedJob) -> Iterator[pb.FillEvent]:
         with self.workers.with_helpers() as helpers:
@@ -51,7 +52,7 @@ class FillService:
         received = vetted.received
         learned, damaged = (None, False) if received.job.unlearned else self._find_learned(received)
         filling = self._filling(received, models_in(learned) if learned else self.models)
-        colours = colouring_for(received, learned) if received.job.colour else None
+        colours = self.colourings.of(received, learned) if received.job.colour else None
         started = pb.Started(
             region=filling.region if received.references.keys() - {Script.THAI} else "",
             model=filling.models.version(received.engine),

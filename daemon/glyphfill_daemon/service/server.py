@@ -43,8 +43,9 @@ def main(in_terminal: bool = False) -> NoReturn:
     if in_terminal:  # otherwise standard error is the log
         handlers.append(logging.FileHandler(home.log_path(), encoding="utf-8"))
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", handlers=handlers)
-    # The workers fill the cores by themselves. This must be set before numpy loads.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The workers fill the cores by themselves. These must be set before numpy and torch load.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
     try:
         idle_s = float(os.environ.get("GLYPHFILL_IDLE_SECONDS", _IDLE_S))
     except ValueError:

@@ -84,7 +84,8 @@ class Colouring:
     """Adds layers or a picture to each finished glyph."""
 
     def __init__(self, coloured: ColourReferences, model: Painter) -> None:
-        self.coloured, self.effects = coloured, coloured.fitted(model)
+        self.effects = coloured.fitted(model)
+        self.coloured = replace(coloured, inks=[], effects={})  # the images are large
 
     def paint(self, glyph: pb.Glyph) -> None:
         coloured, (drawing,) = self.coloured, glyph.drawings
