@@ -1,11 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: test demo format lint install-test bench protos
+.PHONY: test compile demo format lint install-test bench protos
 .SILENT:
 
 test: .venv/ready
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+# Any fill compiles the geometry. Done first, it is not done by both workers of the tests at once.
+compile: .venv/ready
+	$(BIN)/pytest tests/service/test_workers.py::test_a_prepared_font_draws_the_same_once_it_is_sent
 
 demo: .venv/ready
 	$(BIN)/python -m demo.demo build/demo

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import hypothesis
 import pytest
-import torch
 from fontTools.ttLib import TTFont
 from playwright.sync_api import sync_playwright
 
@@ -18,11 +17,16 @@ from glyphfill.jobs import client
 COMMAND = str(Path(sys.executable).with_name("glyphfill"))
 HAN = "沐铜村请明江河林妈红打吃他晴草想字国这到"
 HANGUL = "간남돌말법산옷중책콩편흙위과"
+# They go first, or one worker would end long after the other.
+SLOW = ("test_editors", "test_daemon", "test_colour", "test_model", "test_learn", "test_watch")
 
 pytest.register_assert_rewrite("tests.helpers")
-torch.set_num_threads(1)  # tests run side by side, and threads that share a core crawl
 hypothesis.settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True)
 hypothesis.settings.load_profile("quick")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.stem not in SLOW)
 
 
 def glyphfill(*arguments, **options):

@@ -28,9 +28,9 @@ jobs:
       - if: runner.os == 'Linux'
         run: sudo apt-get update -qq && sudo apt-get install -qq python3-fontforge
       - if: runner.os == 'Linux'
-        run: make lint install-test test PYTHON=python
+        run: make lint compile install-test test PYTHON=python
       # Windows has no make, and mypy's results depend on the platform.
       - if: runner.os != 'Linux'
         run: python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
       - if: runner.os != 'Linux'
-        run: python -m pytest --numprocesses 2 --dist loadfile
+        run: python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder

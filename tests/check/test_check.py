@@ -113,7 +113,7 @@ def test_a_glyph_that_still_fails_is_marked_and_named(tmp_path):
     assert [font[g["name"]].markColor for g in (plain, worst)] == [MARK_COLOUR, DOUBTFUL_COLOUR]
     assert font[worst["name"]].lib[KEY]["fault"] == worst["fault"]
     assert worst["fault"].upper() in {*Fault.__members__, *Trouble.__members__}
-    summary = glyphfill("fill", ufo, "--chars", wanted).stdout
+    summary = glyphfill("fill", ufo, "--chars", plain["char"] + worst["char"]).stdout
     assert worst["char"] in summary.partition("doubtful")[2]
 
 

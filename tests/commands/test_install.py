@@ -1,6 +1,10 @@
-"""Installed outside the checkout, `fill` works. Dependencies are borrowed, as torch is large."""
+"""Installed outside the checkout, `fill` works.
+
+Dependencies are borrowed, as torch is large. So is any code that numba has compiled already.
+"""
 
 import json
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -28,6 +32,9 @@ def test_fill_works_when_installed(source, own_home, ufo, tmp_path):
     run(*pip, "--python", environment / "bin/python", "install", "--no-deps", package)
     (installed,) = environment.glob("lib/*/site-packages")
     (installed / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    for compiled in (ROOT / "daemon").rglob("*.nb[ci]"):
+        if (folder := installed / compiled.parent.relative_to(ROOT / "daemon")).exists():
+            shutil.copy(compiled, folder)
 
     where = "import glyphfill.contract.home as home; print(home.model_folder())"
     assert run(environment / "bin/python", "-c", where).startswith(str(installed.resolve()))

@@ -29,6 +29,14 @@ def references(ufo):
     return [pb.Reference(code_point=ord(char), drawings=each) for char, each in drawn.items()]
 
 
+def never_studied(ufo, shift):
+    """The daemon is shared, and keeps what it has studied for other tests."""
+    for each in (found := references(ufo)):
+        for contour in each.drawings[0].contours:
+            contour.coordinates[:] = [value + shift for value in contour.coordinates]
+    return found
+
+
 def test_racing_commands_share_one_private_daemon_and_one_font(own_home, ufo):
     assert status() == {"running": False}
     fills = [start("fill", ufo, "--chars", text) for text in ("清桐", "桐好")]
@@ -126,7 +134,7 @@ def test_cancelling_ends_the_job_and_references_stay_warm(pristine):
     job = pb.Job(code_points=map(ord, charset("gbk")), region="hk")
     with client.connect() as daemon:
         for studies in (True, False):
-            events = daemon.fill(job, references(pristine))
+            events = daemon.fill(job, never_studied(pristine, 1))
             seen = list(kinds(events, "glyph"))
             assert (seen[0], pb.Progress.STAGE_STUDYING in seen) == ("started", studies)
             events.close()
@@ -171,7 +179,7 @@ def test_while_editing_only_the_changed_references_are_studied(pristine):
         steps = [e.progress for e in daemon.fill(job, drawn) if e.HasField("progress")]
         return [step.done for step in steps if step.stage == pb.Progress.STAGE_STUDYING]
 
-    drawn, editing = references(pristine), pb.Job(region="tc", editing=True)
+    drawn, editing = never_studied(pristine, 2), pb.Job(region="tc", editing=True)
     with client.connect() as daemon:
         assert studied(editing) == [8, 16, len(HAN)]
         for contour in drawn[0].drawings[0].contours:

@@ -4,7 +4,6 @@ import pickle
 
 import pytest
 
-from glyphfill.contract import cache
 from glyphfill.contract.charsets import Region, charset
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.characters.parts import tree
@@ -26,8 +25,7 @@ def filled(service, path, text):
     return glyphs, any(e.progress.stage == pb.Progress.STAGE_STUDYING for e in events)
 
 
-def test_a_new_daemon_studies_nothing_again_and_draws_the_same(pristine):
-    cache.clear()
+def test_a_new_daemon_studies_nothing_again_and_draws_the_same(own_home, pristine):
     runs = []
     for _ in range(2):
         skeleton.cache_clear(), tree.cache_clear()
