@@ -7,6 +7,7 @@ Each figure is the wall time of a whole command, with the processor time of it a
 """
 
 import argparse
+import compileall
 import json
 import os
 import shutil
@@ -187,17 +188,18 @@ COMPARED: dict[str, Callable[[Version], Rows]] = {f.__name__: f for f in (first,
 
 
 def compare(row: Callable[[Version], Rows], versions: list[Version]) -> None:
-    found: dict[str, dict[str, Time]] = {}
+    """Prints each time as it comes. The release's must come first."""
+    of_release: dict[str, Time] = {}
     for version in versions:
         version.reset()
         for label, took in row(version):
-            found.setdefault(label, {})[version.name] = took
+            figures = {"wall_s": round(took.wall_s, 2), "cpu_s": round(took.cpu_s, 2)}
+            if version.name == "release":
+                of_release[label] = took
+            elif label in of_release:
+                figures["times_as_fast"] = round(of_release[label].wall_s / took.wall_s, 1)
+            show(f"{label}, {version.name}", figures)
         version.run("stop")
-    for label, times in found.items():
-        figures = {name: f"{t.wall_s:.2f}s(cpu:{t.cpu_s:.2f}s)" for name, t in times.items()}
-        if "release" in times:
-            figures["times_as_fast"] = f"{times['release'].wall_s / times['checkout'].wall_s:.1f}"
-        show(label, figures)
 
 
 def main() -> None:
@@ -211,6 +213,8 @@ def main() -> None:
     if unknown := set(asked.rows) - set(known):
         parser.error(f"no such row: {', '.join(unknown)}")
     OUT.mkdir(parents=True, exist_ok=True)
+    for package in ("plugin", "daemon"):  # as pip does when it installs
+        compileall.compile_dir(package, quiet=1)
     ours = Version("checkout", Path(COMMAND))
     for name in asked.rows or known[:3]:
         if name == "gbk":
