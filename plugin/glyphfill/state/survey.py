@@ -21,11 +21,19 @@ class Entry:
     chars: tuple[str, ...]
     state: State
     record: Mapping[str, Any]
-    outline: pb.Drawing  # only of the characters that glyphfill can fill
     plain: bool  # closed cubic contours only, so a glyph with its points can be written
     stray: bool = False  # it has points, but too few to be a shape
     difference: Difference | None = None  # from what was generated, unless that is surely an edit
     marked: bool = False  # it has provenance, even if that is damaged
+    packed: bytes = b""  # its outline, which a command needs of few of a large font's glyphs
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "outline"}
+
+    @cached_property
+    def outline(self) -> pb.Drawing:
+        """Only of the characters that glyphfill can fill."""
+        return pb.Drawing.FromString(self.packed)
 
     @property
     def inked(self) -> bool:

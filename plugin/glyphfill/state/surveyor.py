@@ -1,10 +1,11 @@
 """Read a font's glyphs into slots, and decide whose each one is."""
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ufoLib2.objects import Glyph
 
@@ -15,11 +16,11 @@ from glyphfill.state.difference import Difference, difference
 from glyphfill.state.norms import Norms
 from glyphfill.state.provenance import State, has_record, is_empty, record_of
 from glyphfill.state.survey import Entry, Slot
-from glyphfill.v1 import glyphfill_pb2 as pb
 
 E = TypeVar("E", Entry, Entry | None)
 
 _NO_DIFFERENCE = Difference()
+_WORD = 32  # letters: enough for a hash
 
 
 class Surveyor:
@@ -110,7 +111,7 @@ class Surveyor:
         entry = _without_outline(glyph, self.ems[master], codes)
         if entry.inked and any(map(is_fillable, entry.chars)):
             outline = drawing.read(glyph, self.layers[master], tidy=len(self.layers) == 1)
-            return replace(entry, outline=outline or pb.Drawing())
+            return replace(entry, packed=outline.SerializeToString() if outline else b"")
         return entry
 
 
@@ -177,13 +178,21 @@ def _without_outline(glyph: Glyph, em: float, codes: list[int]) -> Entry:
     return Entry(
         chars=tuple(chr(code) for code in codes if 0 <= code <= 0x10FFFF),
         state=State.MISSING if is_empty(glyph) else State.GENERATED if found else State.DRAWN,
-        record=record,
-        outline=pb.Drawing(),
+        record=_shared(record),
         plain=drawing.is_plain(glyph),
         stray=bool(glyph.contours) and not glyph.components and all(len(c) < 3 for c in glyph),
-        difference=found,
+        difference=_NO_DIFFERENCE if found == _NO_DIFFERENCE else found,
         marked=has_record(glyph),
     )
+
+
+def _shared(value: Any) -> Any:
+    """With one copy of each word in all records, so that a kept reading is quick to load."""
+    if isinstance(value, dict):
+        return {_shared(key): _shared(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_shared, value))
+    return sys.intern(value) if type(value) is str and len(value) <= _WORD else value
 
 
 def _points(slot: Slot | None) -> int:
