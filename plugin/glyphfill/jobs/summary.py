@@ -3,10 +3,8 @@
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-from rich import progress as bars
-from rich.console import Console
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 
 from glyphfill.contract.charsets import NOT_DRAWN, script_of
 from glyphfill.contract.punctuation import CJK
@@ -61,18 +59,25 @@ _LEARNED_DAMAGED = "The learned style is damaged, so the base model drew. Run `l
 _NAMED = 20
 
 
-@contextmanager
-def progress_bar() -> Iterator[Callable[[Progress], None]]:
+def progress_bar() -> AbstractContextManager[Callable[[Progress], None]]:
     """On standard error. A log gets a line for every tenth instead."""
+    return _bar() if sys.stderr.isatty() else nullcontext(partial(_log_tenths, set()))
+
+
+def _log_tenths(logged: set[tuple[str, int]], now: Progress) -> None:
+    if (tenth := (now.stage, 10 * now.done // max(now.total, 1))) not in logged:
+        logged.add(tenth)
+        print(f"{_STAGES[now.stage]}: {now.done} of {now.total}", file=sys.stderr)
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[Progress], None]]:
+    from rich import progress as bars  # it takes a tenth of a short command to load
+    from rich.console import Console
+
     columns = (bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeRemainingColumn())
-    console, logged = Console(stderr=True), set()
-    with bars.Progress(
-        "{task.description}",
-        *columns,
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    ) as bar:
+    console = Console(stderr=True)
+    with bars.Progress("{task.description}", *columns, console=console, transient=True) as bar:
         task, stage = bar.add_task("Reading the font", total=None), None
 
         def show(now: Progress) -> None:
@@ -81,10 +86,6 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
                 stage = now.stage
                 bar.reset(task, description=_STAGES[stage], total=now.total)
             bar.update(task, completed=now.done)
-            tenth = now.stage, 10 * now.done // max(now.total, 1)
-            if not console.is_terminal and tenth not in logged:
-                logged.add(tenth)
-                print(f"{_STAGES[now.stage]}: {now.done} of {now.total}", file=sys.stderr)
 
         yield show
 
