@@ -214,20 +214,14 @@ def _passes(line: Points, at: int, other: Points, there: int) -> bool:
 
 
 @njit(cache=True, nogil=True)
-def _nearest(points: Points, starts: Indices) -> tuple[Matrix, Indices]:
-    """For each point and each line: how far that line is, and which of its points is nearest."""
-    gaps = np.empty((len(points), len(starts) - 1))
-    which = np.empty(gaps.shape, np.int64)
-    for i in range(len(points)):
-        x, y = points[i, 0], points[i, 1]
-        for line in range(len(starts) - 1):
-            least, nearest = np.inf, 0
-            for j in range(starts[line], starts[line + 1]):
-                square = (x - points[j, 0]) ** 2 + (y - points[j, 1]) ** 2
-                if square < least:
-                    least, nearest = square, j
-            gaps[i, line], which[i, line] = np.sqrt(least), nearest - starts[line]
-    return gaps, which
+def _to_lines(xs: Values, ys: Values, line: Indices) -> Matrix:
+    """Given the line of each point: from each line to each point, the least squared distance."""
+    squares = np.full((line[-1] + 1, len(xs)), np.inf)
+    for j in range(len(xs)):
+        x, y, least = xs[j], ys[j], squares[line[j]]
+        for i in range(len(xs)):
+            least[i] = min(least[i], (xs[i] - x) ** 2 + (ys[i] - y) ** 2)
+    return squares
 
 
 def _joins(
@@ -235,7 +229,8 @@ def _joins(
 ) -> tuple[Indices, Matrix, Matrix]:
     sizes = np.array([len(line) for line in lines])
     firsts, points = sizes.cumsum() - sizes, np.concatenate(lines)
-    to_line, nearest = _nearest(points, np.append(firsts, len(points)))
+    xs, ys = points.T.copy()
+    to_line = np.sqrt(_to_lines(xs, ys, np.repeat(np.arange(len(lines)), sizes)).T)
     gaps = np.minimum.reduceat(to_line, firsts, axis=0)
     others = overlap & ~np.eye(len(lines), dtype=bool)
     tips = np.stack([firsts, firsts + sizes - 1], 1)
@@ -245,7 +240,7 @@ def _joins(
     joins = np.zeros(gaps.shape, np.int8)
     for a, b in np.argwhere(others & (gaps < stem_px / 2)).tolist():
         i = int(to_line[firsts[a] : firsts[a] + sizes[a], b].argmin())
-        j = nearest[firsts[a] + i, b]
+        j = int(np.square(lines[b] - lines[a][i]).sum(1).argmin())
         if _passes(lines[a], i, lines[b], j) and _passes(lines[b], j, lines[a], i):
             joins[a, b] = Join.CROSSES
     ends_on = touching.any(1)

@@ -59,7 +59,8 @@ def _shape_costs(outlines: Mapping[str, Outline], compared: int) -> Values:
     telling = _telling(shuffled(usable)[:_LOOKED_AT], compared)
     if not telling:
         return np.zeros(len(Region))
-    misfit = _misfit({char: usable[char] for char in telling}, sample_of(usable, _MEASURED))
+    frame = _frame_of(sample_of(usable, _MEASURED))
+    misfit = sum((_misfit(c, usable[c], frame) for c in telling), np.full(len(Region), 0.01))
     return np.log(misfit) * len(telling) / (len(telling) + _DOUBTFUL_BELOW)
 
 
@@ -82,15 +83,17 @@ def _telling(chars: list[str], most: int) -> list[str]:
 
 
 @STUDIES.keeping
-def _misfit(telling: Mapping[str, Outline], usual: Mapping[str, Outline]) -> Values:
-    """Of each region's content glyphs, in all."""
-    frame, misfit = Frame.measure(usual, Region.SC), np.full(len(Region), 0.01)
-    for char, outline in telling.items():
-        image, forms = outline.moved(frame.to_canvas).render(), _forms(char)
-        distinct = dict(zip(forms, Region, strict=True))
-        found = {form: register(char, r, frame.weight, image) for form, r in distinct.items()}
-        misfit += [found[form].misfit.sum() for form in forms]
-    return misfit
+def _frame_of(outlines: Mapping[str, Outline]) -> Frame:
+    return Frame.measure(outlines, Region.SC)
+
+
+@STUDIES.keeping
+def _misfit(char: str, outline: Outline, frame: Frame) -> Values:
+    """Of each region's content glyph."""
+    image, forms = outline.moved(frame.to_canvas).render(), _forms(char)
+    distinct = dict(zip(forms, Region, strict=True))
+    found = {form: register(char, r, frame.weight, image) for form, r in distinct.items()}
+    return np.array([found[form].misfit.sum() for form in forms])
 
 
 def _repertoire_costs(drawn: Set[str]) -> Values:
