@@ -22,6 +22,7 @@ from glyphfill_daemon.geometry.arrays import (
     Vector,
     Vectors,
 )
+from glyphfill_daemon.geometry.dents import without_dents
 from glyphfill_daemon.geometry.handles import with_nodes
 from glyphfill_daemon.geometry.polyline import Polyline
 from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline, enlarge
@@ -69,6 +70,7 @@ class Piece:
     bend: Matrix = field(default_factory=lambda: np.zeros((2, BEND_TERMS)))
     moves: Vectors | float = 0.0  # of each node, stroke by stroke, after all that
     strain: float = 0.0  # of the latest of those moves; see `freedom`
+    finished: bool = False  # only then are its curves worth smoothing
 
     def bend_terms(self, axis: int, at_px: Values) -> Matrix:
         """How far each term of `bend` moves the ink at these places: shift, stretch and crowd."""
@@ -101,7 +103,8 @@ class Piece:
     @cached_property
     def outline(self) -> Outline:
         elastic = self.lifted.elastic
-        return with_nodes(elastic.outline, elastic.segments, self.nodes)
+        outline = with_nodes(elastic.outline, elastic.segments, self.nodes)
+        return without_dents(outline, elastic.outline, self.scale) if self.finished else outline
 
     @cached_property
     def edge(self) -> Polyline:

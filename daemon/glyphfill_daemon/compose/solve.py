@@ -1,6 +1,7 @@
 """Solve a draft stroke by stroke: for the character's form, the model's layout, and its finish."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -63,7 +64,8 @@ def finish(draft: Draft) -> Draft:
         )
         if np.abs(system.edge.points - before).max() < 0.4:
             break
-    return system.result(joins.squared_off(system, ends) + joins.tucked_in(system, gaps))
+    made = system.result(joins.squared_off(system, ends) + joins.tucked_in(system, gaps))
+    return replace(made, pieces=[replace(piece, finished=True) for piece in made.pieces])
 
 
 def _towards(system: System, layout: Image) -> Demands:

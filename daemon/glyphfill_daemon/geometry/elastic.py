@@ -12,7 +12,6 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import spsolve
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
@@ -20,6 +19,7 @@ from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Points, Valu
 from glyphfill_daemon.geometry.edge import Edge, Segments, directions, shapes, turn
 from glyphfill_daemon.geometry.handles import with_nodes
 from glyphfill_daemon.geometry.raster import Outline
+from glyphfill_daemon.geometry.springs import balance
 
 _SPACING_PX = 5.0
 _MOST_PAIRED = 500
@@ -82,7 +82,7 @@ class Elastic:
         for axis in (0, 1):
             led, by = _blend(nodes[:, axis], segments, edge, axis)
             pulled, rows = np.hstack([led[second], led[first]]), np.hstack([by[second], -by[first]])
-            flesh[:, axis] = _balance(pulled, rows, weight[:, axis], spans[:, axis], slack)
+            flesh[:, axis] = balance(pulled, rows, weight[:, axis], spans[:, axis], slack)
             a, b = gaps[:, np.abs(edge.normals[gaps[0], axis]) > 0.7] + count
             white = spots[b, axis] - spots[a, axis]
             at_spots = (flesh[led, axis] * by).sum(1)
@@ -225,13 +225,3 @@ def _blend(nodes: Values, segments: Segments, edge: Edge, axis: int) -> tuple[In
     u = (((edge.points[:, axis] - nodes[start]) * chord + edge.t) / (chord**2 + 1)).clip(0, 1)
     own, u = np.arange(len(nodes)), np.concatenate([np.zeros(len(nodes)), u])
     return np.hstack([[own, own], [start, end]]).T, np.array([1 - u, u]).T
-
-
-def _balance(pulled: Indices, rows: Matrix, weight: Values, spans: Values, slack: Values) -> Values:
-    """Least squares, where each row has its terms at the nodes that it pulls."""
-    own, weighted = np.arange(len(slack)), weight[:, None] * rows
-    where = np.reshape(np.broadcast_arrays(pulled[:, :, None], pulled[:, None]), (2, -1))
-    terms = np.concatenate([(weighted[:, :, None] * rows[:, None]).ravel(), slack])
-    normal = sparse.csc_array((terms, tuple(np.hstack([where, [own, own]]))))
-    pull = np.bincount(pulled.ravel(), (weighted * spans[:, None]).ravel(), len(own))
-    return spsolve(normal, pull)

@@ -16,6 +16,8 @@ from glyphfill_daemon.geometry.edge import Segments, bezier, directions, turn
 from glyphfill_daemon.geometry.raster import Outline
 
 FAIR_PX = 1.1  # the most that a side may move
+STEP_PX = 2.0  # the most between the straight parts of one side
+_LEVEL = 0.02
 _REACH_PX = 22  # a side is smoothed for at least this far from the crossing
 _KINK = 0.3  # in radians. A sharper node is a corner.
 _SAMPLES = bezier(np.linspace(0, 1, 8, endpoint=False))
@@ -28,8 +30,28 @@ def faired(recipe: Sequence[Cutting], outline: Outline) -> Outline:
         segments = Segments.of(outline)
         bridges = ~segments.straight & ~np.isin(np.arange(len(segments)), became)
         if bridges.any():
-            outline = _smoothed(outline, segments, bridges)
+            outline = _smoothed(_lined_up(outline, segments, bridges), segments, bridges)
     return outline
+
+
+def _lined_up(outline: Outline, segments: Segments, bridges: Mask) -> Outline:
+    """The level or upright parts of one side, put on one line."""
+    points, before, after = outline.points.copy(), segments.preceding, segments.following
+    controls = segments.controls(outline)
+    spans, middles = np.ptp(controls, axis=1), controls.mean(1)
+    for axis in (0, 1):
+        across, along = spans[:, axis], spans[:, 1 - axis]
+        lines = ~bridges & (across < _LEVEL * along)
+        links = np.flatnonzero(
+            bridges & lines[before] & lines[after] & (across < np.minimum(STEP_PX, along / 2))
+        )
+        side = np.arange(len(segments))  # a label, which the segments of one side share
+        for link in links.tolist():
+            side[np.isin(side, side[[before[link], after[link]]])] = side[link]
+        for label in np.unique(side[links]).tolist():
+            own = side == label
+            points[segments.points[own], axis] = along[own] @ middles[own, axis] / along[own].sum()
+    return replace(outline, points=points)
 
 
 def _smoothed(outline: Outline, segments: Segments, bridges: Mask) -> Outline:
