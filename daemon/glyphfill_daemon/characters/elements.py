@@ -9,7 +9,8 @@ from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.content import REGULAR, ContentSource
 from glyphfill_daemon.characters.skeleton import THIN, skeleton
 from glyphfill_daemon.geometry.arrays import Indices, Points, Values, Vectors
-from glyphfill_daemon.geometry.edge import polygons, same_points, selected
+from glyphfill_daemon.geometry.edge import Segments, polygons, same_points, selected
+from glyphfill_daemon.geometry.polyline import Polyline
 from glyphfill_daemon.geometry.raster import Outline, area, perimeter, resample
 
 SPACING_PX = 3.0
@@ -69,6 +70,12 @@ def some_elements(
     char: str, region: ContentSource, weight: int, members: tuple[int, ...]
 ) -> Outline:
     return selected(_apart(char, region, weight), np.isin(skeleton(char, region).owners, members))
+
+
+def edge_of(char: str, region: ContentSource, weight: int) -> Polyline:
+    """With each element as one shape."""
+    outline, owners = _apart(char, region, weight), skeleton(char, region).owners
+    return Polyline.of(outline, Segments.of(outline), owners, SPACING_PX)
 
 
 def widths(char: str, region: ContentSource, weight: int) -> Values:

@@ -29,7 +29,7 @@ from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline, enlarge
 from glyphfill_daemon.references.habits import Habits
 
 BEND_TERMS = 3
-THINNING = 0.1  # the power of its squeeze by which a piece gets lighter
+THINNING = 0.04  # the power of its squeeze by which a piece gets lighter
 _SAME_WEIGHT = 0.02
 _CLOSEUP_DOUBT = 0.4  # the enlarger takes a doubt of 1 for a bad cut
 
