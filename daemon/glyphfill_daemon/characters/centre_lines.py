@@ -37,7 +37,7 @@ def limbs_of(rings: list[Points], shape: int, stem_px: float) -> list[Limb]:
     """Given a shape's outer contour, and then its counters."""
     outer, *counters = (resample(ring, SPACING_PX) for ring in rings)
     line = _closed_line(outer, np.concatenate(counters)) if counters else _open_line(outer, stem_px)
-    line = _evenly(np.concatenate([line, line[:1]]) if counters else line)
+    line = evenly(np.concatenate([line, line[:1]]) if counters else line)
     corners = _sharp_corners(line, stem_px, bool(counters))
     if counters and corners:
         line = np.concatenate([line[corners[0] : -1], line[: corners[0] + 1]])
@@ -131,7 +131,7 @@ def _open_line(ring: Points, stem_px: float) -> Points:
     return np.concatenate([ends[:1], inner, ends[1:]])
 
 
-def _evenly(line: Points, count: int = 0, measured_on: Points | None = None) -> Points:
+def evenly(line: Points, count: int = 0, measured_on: Points | None = None) -> Points:
     measured = line if measured_on is None else measured_on
     along = np.zeros(len(line))
     np.hypot(*(measured[1:] - measured[:-1]).T).cumsum(out=along[1:])
@@ -144,7 +144,7 @@ def _evenly(line: Points, count: int = 0, measured_on: Points | None = None) -> 
 def in_proportion(line: Points, count: int) -> Points:
     """Points that keep their places on a bent stroke, however wide or tall it is drawn."""
     size = np.ptp(line, axis=0)
-    return _evenly(line, count, line / np.maximum(size, size.max() / 4 + 1e-6))
+    return evenly(line, count, line / np.maximum(size, size.max() / 4 + 1e-6))
 
 
 def _sharp_corners(line: Points, stem_px: float, closed: bool) -> list[int]:

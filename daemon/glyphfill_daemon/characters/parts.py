@@ -44,12 +44,21 @@ class Part:
     @classmethod
     def of(cls, char: str, whole: Skeleton, members: Indices | tuple[int, ...]) -> "Part":
         elements = tuple(sorted(map(int, members)))
-        strokes = whole.strokes(elements)
+        return cls._of_strokes(char, whole, elements, whole.strokes(elements))
+
+    @classmethod
+    def _of_strokes(
+        cls, char: str, whole: Skeleton, elements: tuple[int, ...], strokes: Indices
+    ) -> "Part":
         centre, size = box(whole.lines[strokes])
         shape = _shape(whole.spots_of(strokes), centre, size)
         return cls(
             char, elements, whole, strokes, centre, size, shape, whole.lengths[strokes].sum()
         )
+
+    def only(self, strokes: tuple[int, ...]) -> "Part":
+        """Some strokes of an element."""
+        return self._of_strokes(self.char, self.skeleton, self.members, np.array(strokes))
 
     def walk(self) -> list["Part"]:
         return [self, *(part for child in self.children for part in child.walk())]

@@ -74,6 +74,15 @@ class Skeleton:
         inside[list(elements)] = True
         return np.flatnonzero(inside[self.element])
 
+    def is_corner(self, stroke: int, end: int) -> bool:
+        host = self.hosts[stroke, end]
+        return bool(host != FREE and self.joins[stroke, host] == Join.CORNER)
+
+    def is_upright(self, stroke: int, end: int) -> bool:
+        """Whether a stroke is nearer upright than level at one end."""
+        across, down = np.abs(self.lines[stroke, -end] - self.lines[stroke, 1 - 3 * end])
+        return bool(down > across)
+
     def spots_of(self, strokes: Indices) -> Points:
         inside = np.zeros(len(self.element), bool)
         inside[strokes] = True
@@ -123,7 +132,7 @@ def _skeleton(char: str, region: ContentSource) -> Skeleton:
     element = connected((joins == Join.CORNER) | (draws @ draws.T))
     lengths = np.array([np.hypot(*(line[1:] - line[:-1]).T).sum() + 1 for line in lines])
     few = np.array([in_proportion(line, LINE_POINTS) for line in lines])
-    kinds, owners = np.array(list(map(_kind, lines))), element[draws.argmax(0)][shapes]
+    kinds, owners = np.array(list(map(kind_of, lines))), element[draws.argmax(0)][shapes]
     spots = list(map(_spots, lines))
     along = np.concatenate(spots, dtype="f4"), np.repeat(range(len(spots)), list(map(len, spots)))
     neighbours = _neighbours(few, *along) if script_of(char) is Script.HANGUL else 0 * hosts + FREE
@@ -175,7 +184,7 @@ def _neighbours(lines: Points, spots: Points, strokes: Indices) -> Indices:
     return np.where(gaps.min(-1) < _NEARLY_PX, strokes[gaps.argmin(-1)], FREE)
 
 
-def _kind(line: Points) -> Kind:
+def kind_of(line: Points) -> Kind:
     first, last = (line[0], line[-1]) if line[0, 0] < line[-1, 0] else (line[-1], line[0])
     way, length = unit(last - first), np.hypot(*(last - first)) + 1e-6
     aside = (line - first) @ (way[::-1] * (-1, 1)) / length  # above the chord, in its lengths

@@ -56,7 +56,8 @@ def _joins(assembly: Assembly, ends: list[Tip]) -> Iterator[Sign]:
         at, miss = assembly.edge.points[tip.points[0]], 1.0
         if found := feet(assembly, tip):
             near, width = found
-            miss = min(max(near.height.min() + 0.2 * width, -width - near.height.min(), 0) / 2, 1)
+            short, through = near.height.min() + 0.2 * width, -width - near.height.min()
+            miss = min(max(short, through * (not tip.outermost), 0) / 2, 1)
         yield Sign("loose_join", miss, at, _pieces_at(assembly, at))
 
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from glyphfill_daemon.compose.demands import Demands, System
 from glyphfill_daemon.compose.tips import Tip, feet
-from glyphfill_daemon.geometry.arrays import Matrix, Values, Vectors
+from glyphfill_daemon.geometry.arrays import Matrix, Values, Vector, Vectors
 from glyphfill_daemon.geometry.edge import unit
 from glyphfill_daemon.geometry.polyline import Contacts, Polyline
 
 HELD, FLUSH, SLIDING = 6.0, 200.0, 0.15  # weights
 BURIED, DEPTH = 8.0, 0.7  # the weight, and the share of its host's width that a tip goes into
 LEANING = 0.55  # the same share, for a corner
-_FLUSH_PX, _SQUARELY = 0.4, 0.62
+_FLUSH_PX, _SQUARELY, _SIDE_PX = 0.4, 0.62, 1.0
 
 
 def _holds(system: System, gaps: Matrix | None) -> Iterator[tuple[Contacts, Values]]:
@@ -48,9 +48,24 @@ def buried(system: System, ends: list[Tip]) -> Iterator[Demands]:
     for tip in ends:
         if not tip.open and (found := feet(system, tip)):
             near, width = found
+            if tip.outermost:
+                shorter = _shorter_side(system.edge, near, tip.way)
+                yield system.part(shorter, -width - shorter.height, FLUSH)
+                continue
             deepest = near[near.height.argsort()[:1]]
             depth = LEANING if tip.corner else DEPTH
             yield system.part(deepest, -depth * width - deepest.height, BURIED)
+
+
+def _shorter_side(edge: Polyline, near: Contacts, way: Vector) -> Contacts:
+    """Of a tip: the end of the side that stops first. A slanted terminal juts out past that."""
+    across = edge.points[near.point] @ (way[::-1] * (1, -1))
+    ends = [
+        np.where(np.abs(across - side) < _SIDE_PX, near.height, np.inf).argmin()
+        for side in (across.min(), across.max())
+    ]
+    is_even = np.ptp(near.height[ends]) < _SIDE_PX
+    return near[np.array([near.height.argmin() if is_even else ends[near.height[ends].argmax()]])]
 
 
 def squared_off(system: System, ends: list[Tip]) -> Vectors:
@@ -69,7 +84,8 @@ def squared_off(system: System, ends: list[Tip]) -> Vectors:
             sides = unit(np.array([edge.steps[before[corner]], -edge.steps[corner]]))
             way = sides[(sides @ tip.way).argmax()]
             if (inward := -way @ near.normal[0]) > _SQUARELY:
-                moves[corner] = way * np.clip((height + DEPTH * width) / inward, -reach, reach)
+                depth = width * (1 if tip.outermost else DEPTH)
+                moves[corner] = way * np.clip((height + depth) / inward, -reach, reach)
     return moves
 
 

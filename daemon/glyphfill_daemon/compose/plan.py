@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from operator import itemgetter
 from random import Random
@@ -11,6 +11,7 @@ import numpy as np
 
 from glyphfill.contract.charsets import Script, script_of
 from glyphfill_daemon.characters.parts import Part
+from glyphfill_daemon.characters.skeleton import Skeleton
 from glyphfill_daemon.compose.cover import Members, apart_cost, cover, tightness
 from glyphfill_daemon.compose.hand import Hand
 from glyphfill_daemon.compose.library import strokes_of
@@ -53,6 +54,11 @@ class Step:
     @property
     def is_component(self) -> bool:
         return bool(self.source and self.source.name)
+
+    @property
+    def is_makeshift(self) -> bool:
+        """Whether it is only some of an element's strokes."""
+        return len(self.target.strokes) < len(self.target.skeleton.strokes(self.target.members))
 
 
 def borrowing(target: Part) -> Step:
@@ -100,7 +106,8 @@ class Planner:
     ) -> list[Step]:
         """Seeds other than 0 vary the plan a little. It borrows nothing of `without`.
 
-        It shuns any piece that holds a part to `avoid`.
+        It shuns any piece that holds a part to `avoid`, and no element of the target that is
+        there is put together stroke by stroke.
         """
         nodes = {node.members: node for node in reversed(target.walk())}
         latest = {
@@ -133,24 +140,26 @@ class Planner:
         for element, strokes in enumerate(np.bincount(target.skeleton.element).tolist()):
             if costs.get((element,), np.inf) > BORROW * strokes:
                 costs[element,], ranked[element,] = BORROW * strokes, []
-        steps = []
+        steps, known = [], target.skeleton
         for members in cover(target, costs, self.tightness):
             part = nodes.get(members) or Part.of(target.char, target.skeleton, members)
-            if not ranked[members] and self._is_all_han(part):
-                total, pieces = self._makeshift(part, frozenset(without)).pieces(cost)
-                if total < costs[members]:
+            if not ranked[members] and self._is_all_han(part) and part not in avoid:
+                makeshift = self._makeshift(part, known, frozenset(without))
+                total, pieces = makeshift.pieces(cost)
+                if total < BORROW * len(makeshift.element.strokes):
                     steps += [_step(p, [(each.cost, each)], each.cost) for p, each in pieces]
+                    known = makeshift.skeleton
                     continue
             steps.append(_step(part, ranked[members], costs[members]))
-        return steps
+        return steps if known is target.skeleton else [_on(known, step) for step in steps]
 
     def _is_all_han(self, part: Part) -> bool:
         """Another script's strokes are too unlike to stand in."""
         return script_of(part.char) is script_of(self.parts[0].char) is Script.HAN
 
-    def _makeshift_of(self, element: Part, without: Collection[str]) -> Makeshift:
+    def _makeshift_of(self, element: Part, known: Skeleton, without: Collection[str]) -> Makeshift:
         costs = self.offers.borrowing_costs(element.char, without)
-        return Makeshift(element, self.offers, Wanted(strokes_of([element.skeleton]), costs))
+        return Makeshift(element, known, self.offers, costs)
 
     def _gather(
         self, target: Part, also: Collection[Part], without: Collection[str]
@@ -204,6 +213,11 @@ def _divides(node: Part) -> bool:
     first, second = (child.strokes for child in node.children)
     apart = not node.skeleton.joins[first][:, second].any()
     return bool(min(len(first), len(second)) > (1 if apart else 4))
+
+
+def _on(known: Skeleton, step: Step) -> Step:
+    """All the steps of a plan must number the strokes alike."""
+    return replace(step, target=replace(step.target, skeleton=known))
 
 
 def cost_of(plan: Sequence[Step]) -> float:

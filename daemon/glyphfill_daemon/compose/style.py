@@ -12,7 +12,7 @@ from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.characters.elements import some_elements
 from glyphfill_daemon.characters.parts import Part, tree
-from glyphfill_daemon.characters.skeleton import FREE
+from glyphfill_daemon.characters.skeleton import FREE, Skeleton
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.lifted import Lifted
 from glyphfill_daemon.compose.plan import Planner, Step, borrowing
@@ -20,7 +20,7 @@ from glyphfill_daemon.compose.selection import Selector
 from glyphfill_daemon.compose.solve import adapt
 from glyphfill_daemon.compose.stems import reweighed
 from glyphfill_daemon.compose.terminals import End, hides_ends, without_terminals
-from glyphfill_daemon.compose.tips import hosted_ends
+from glyphfill_daemon.compose.tips import HostedEnd, hosted_ends
 from glyphfill_daemon.geometry.arrays import Image
 from glyphfill_daemon.geometry.cutting import Cutting
 from glyphfill_daemon.geometry.fairing import faired
@@ -151,16 +151,21 @@ class Style:
 
     def _trimmed(self, piece: Piece) -> Piece:
         """Without the terminals that would be half hidden in other pieces."""
-        source, kinds = piece.step.source, piece.step.target.skeleton.kinds
+        source = piece.step.source
         ends = tuple(
             (join.line, join.line_end)
             for join in hosted_ends(piece)
             if not join.open
             and join.corner is None
-            and self._hides_ends[kinds[join.host], join.end]
+            and self._is_hidden(piece.step.target.skeleton, join)
             and self._recipe(source, ((join.line, join.line_end),))
         )
         return replace(piece, lifted=self._lifted(source, ends), trimmed=ends) if ends else piece
+
+    def _is_hidden(self, known: Skeleton, join: HostedEnd) -> bool:
+        if known.is_corner(join.stroke, join.end):
+            return not known.is_upright(join.stroke, join.end)
+        return bool(self._hides_ends[known.kinds[join.host], join.end])
 
     def _piece(self, step: Step, source: Part) -> Piece:
         anchor, drawn_size = self._lifted(source, ()).box

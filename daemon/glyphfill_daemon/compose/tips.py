@@ -31,6 +31,12 @@ class Tip:
     open: bool  # the designer leaves such a join open
     hidden: bool  # it lay in other ink in its own glyph too, so it has no terminal
     corner: bool  # it is where two strokes meet, as 口 leans on the sweep of 石
+    end_to_end: bool  # its host ends there too
+
+    @property
+    def outermost(self) -> bool:
+        """The upright of a corner covers the level stroke's end."""
+        return self.end_to_end and abs(self.way[1]) > abs(self.way[0])
 
 
 class HostedEnd(NamedTuple):
@@ -51,7 +57,7 @@ def tips(system: Assembly) -> list[Tip]:
 
 
 def _tips(piece: Piece, first_point: int, stem_px: float) -> Iterator[Tip]:
-    lifted = piece.lifted
+    lifted, known = piece.lifted, piece.step.target.skeleton
     for stroke, _, line, end, host, left_open, corner in hosted_ends(piece):
         own = np.flatnonzero(lifted.draws[lifted.edge.shape, line])
         if corner is None:
@@ -62,7 +68,17 @@ def _tips(piece: Piece, first_point: int, stem_px: float) -> Iterator[Tip]:
             gaps = np.hypot(*offsets.T)
             near = np.flatnonzero(gaps < gaps.min() + 1.5 * stem_px)
             points, way, hidden = near[np.argsort(offsets[near] @ -corner)], corner, False
-        yield Tip(stroke, host, points + first_point, way, left_open, hidden, corner is not None)
+        end_to_end = known.joins[stroke, host] == Join.CORNER
+        yield Tip(
+            stroke,
+            host,
+            points + first_point,
+            way,
+            left_open,
+            hidden,
+            corner is not None,
+            end_to_end,
+        )
 
 
 def hosted_ends(piece: Piece) -> Iterator[HostedEnd]:
@@ -79,6 +95,7 @@ def hosted_ends(piece: Piece) -> Iterator[HostedEnd]:
             leans = free and _only_leans(piece, stroke, end)
             shared = not bare and _is_shared(piece, stroke, end)
             left_open = bool(lifted.open[line, their_end] or leans or shared)
+            left_open &= not known.is_corner(stroke, end)
             yield HostedEnd(stroke, end, line, their_end, host, left_open, None)
 
 
@@ -127,7 +144,9 @@ def _is_shared(piece: Piece, stroke: int, end: int) -> bool:
 def feet(system: Assembly, tip: Tip) -> tuple[Contacts, float] | None:
     """The tip's points against the near side of its host, and the host's width there."""
     edge = system.edge
-    host = np.flatnonzero(system.draws[edge.shape, tip.host] & (edge.normals @ tip.way < -0.15))
+    # At a host's end, only its shaft counts, and not its terminal.
+    facing = edge.normals @ tip.way < (-0.9 if tip.end_to_end else -0.15)
+    host = np.flatnonzero(system.draws[edge.shape, tip.host] & facing)
     if not len(host):
         return None
     offsets = edge.points[tip.points[0]] - edge.points[host]
