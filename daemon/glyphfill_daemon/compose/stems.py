@@ -11,7 +11,11 @@ from glyphfill_daemon.geometry.arrays import Matrix
 EVENED = 0.6  # how much is undone of a stem's being odd in its own glyph
 _SAME_PLACE = 0.025  # a stroke whose change is this near its piece's keeps in step with it
 _TELLING_PX = 100  # of stroke: less says little about a whole piece
+_OTHER_THING = 0.3  # as a log: a width that is further off is meant to be
 _SLANTING = (Kind.DOT, Kind.SWEEP, Kind.PRESS, Kind.RISING)
+_HAS_STEM = np.transpose(  # for each Kind: whether it has an upright stem, and a level one
+    [~np.isin(list(Kind), (*_SLANTING, Kind.LEVEL)), np.isin(list(Kind), (Kind.LEVEL, Kind.BENT))]
+)
 
 
 def reweighed(piece: Piece, here: Matrix, there: Matrix, drawn: Matrix | None = None) -> Piece:
@@ -27,9 +31,13 @@ def reweighed(piece: Piece, here: Matrix, there: Matrix, drawn: Matrix | None = 
     change = here[target.skeleton.element[ours]] - there[elements]  # for each stroke, as logs
     if drawn is not None:
         odd = np.log(drawn[elements]) - there[elements]
-        say = np.isfinite(odd) * lengths[:, None]
-        of_all = (np.nan_to_num(odd) * say).sum(0) / (say.sum(0) + _TELLING_PX)
-        change -= EVENED * np.where(say, (odd + of_all) / 2, of_all)
+        # The neck of a sweep is no thin stem, and a hook is no thick bar.
+        telling = np.isfinite(odd) & _HAS_STEM[source.skeleton.kinds[theirs]]
+        odd = np.where(telling, odd, 0)
+        trust = telling / (1 + (odd / _OTHER_THING) ** 6)
+        say = trust * lengths[:, None]
+        of_all = (odd * say).sum(0) / (say.sum(0) + _TELLING_PX)
+        change -= EVENED * (of_all + trust * (odd - of_all) / 2)
     # Level strokes get thin to make room for each other. Slanting ones change as stems do.
     slanting = np.isin(target.skeleton.kinds[ours], _SLANTING)
     change[slanting, 1] = change[slanting, 0]
