@@ -24,6 +24,7 @@ THIN = 100  # at this weight only those strokes touch that are meant to
 LINE_POINTS = 9
 FREE = -1
 _NEARLY_PX = 26
+_STEEPEST_BAR = 0.36
 _STRAIGHT = 0.008  # a stroke that sags less, for its length, is straight
 
 
@@ -132,7 +133,8 @@ def _skeleton(char: str, region: ContentSource) -> Skeleton:
     element = connected((joins == Join.CORNER) | (draws @ draws.T))
     lengths = np.array([np.hypot(*(line[1:] - line[:-1]).T).sum() + 1 for line in lines])
     few = np.array([in_proportion(line, LINE_POINTS) for line in lines])
-    kinds, owners = np.array(list(map(kind_of, lines))), element[draws.argmax(0)][shapes]
+    kinds = _with_bars(np.array(list(map(kind_of, lines))), few, joins)
+    owners = element[draws.argmax(0)][shapes]
     spots = list(map(_spots, lines))
     along = np.concatenate(spots, dtype="f4"), np.repeat(range(len(spots)), list(map(len, spots)))
     neighbours = _neighbours(few, *along) if script_of(char) is Script.HANGUL else 0 * hosts + FREE
@@ -202,6 +204,15 @@ def kind_of(line: Points) -> Kind:
     if degrees > 0:
         return Kind.SWEEP if bow < -_STRAIGHT else Kind.RISING
     return Kind.PRESS if bow < -_STRAIGHT else Kind.DOT
+
+
+def _with_bars(kinds: Indices, lines: Points, joins: Matrix) -> Indices:
+    """The bar of 七 or 弋 rises too, but has a level stroke's terminals. What it crosses tells."""
+    across, up = np.abs(lines[:, -1] - lines[:, 0]).T
+    rises = np.isin(kinds, (Kind.RISING, Kind.SWEEP)) & (up < _STEEPEST_BAR * across)
+    turns_right = np.isin(kinds, (Kind.PRESS, Kind.HOOKED_UP, Kind.BENT))
+    turns_right &= lines[:, -1, 0] > lines[:, 0, 0]
+    return np.where(rises & ((joins == Join.CROSSES) @ turns_right), Kind.LEVEL, kinds)
 
 
 def _bent_kind(line: Points) -> Kind:
