@@ -85,7 +85,7 @@ class Master:
 
     def _piece(self, piece: Piece) -> Piece:
         if source := piece.step.source:
-            own = replace(piece, lifted=self._lifted(source, piece.trimmed))
+            own = replace(piece, lifted=self._lifted(source, piece.trimmed, piece.tilt))
             # A jamo comes from the same kind of syllable, so the designer has adjusted it already.
             if script_of(piece.step.target.char) is Script.HAN:
                 shift_there, growth_there = self._change(
@@ -106,5 +106,5 @@ class Master:
         )
         return centre - old_centre, size / old_size
 
-    def _lift(self, part: Part, trimmed: tuple[End, ...]) -> Lifted:
-        return self.lead.lift(part, trimmed, self.outline(part.char), self.frame)
+    def _lift(self, part: Part, trimmed: tuple[End, ...], tilt: float) -> Lifted:
+        return self.lead.lift(part, trimmed, tilt, self.outline(part.char), self.frame)

@@ -6,13 +6,14 @@ from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
+from fontTools.misc.transform import Transform
 
 from glyphfill.contract.options import Outlines
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.characters.elements import some_elements
 from glyphfill_daemon.characters.parts import Part, tree
-from glyphfill_daemon.characters.skeleton import FREE, Skeleton
+from glyphfill_daemon.characters.skeleton import FREE, Kind, Skeleton
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.lifted import Lifted
 from glyphfill_daemon.compose.plan import Planner, Step, borrowing
@@ -24,13 +25,14 @@ from glyphfill_daemon.compose.tips import HostedEnd, hosted_ends
 from glyphfill_daemon.geometry.arrays import Image
 from glyphfill_daemon.geometry.cutting import Cutting
 from glyphfill_daemon.geometry.fairing import faired
-from glyphfill_daemon.geometry.raster import Outline, shrink
+from glyphfill_daemon.geometry.raster import Outline, shrink, transform
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.habits import Habits, crowding, sharpness
 from glyphfill_daemon.references.placing import Placing
 from glyphfill_daemon.references.reference import Reference
 
 _SHARP = 0.7
+_LEAST_TILT = 0.05
 
 
 class Further(Protocol):
@@ -102,6 +104,7 @@ class Style:
         self,
         part: Part,
         trimmed: tuple[End, ...],
+        tilt: float = 0,
         drawing: Outline | None = None,
         frame: Frame | None = None,
     ) -> Lifted:
@@ -112,6 +115,9 @@ class Style:
         lines, cover = reference.lines[part.strokes], reference.measures.cover[part.strokes]
         for end in trimmed:
             cover[end] = len(reference.contours.draws.T)  # as if another element had hidden it
+        if tilt:
+            shear = Transform(1, tilt, 0, 1, 0, -tilt * part.centre[0])
+            outline, lines = outline.moved(shear), transform(lines, shear)
         return Lifted.of(
             outline, (frame or self.frame).stems_px, part, lines, cover, whole.render()
         )
@@ -138,7 +144,7 @@ class Style:
 
     def _recipe_of(self, part: Part, trimmed: tuple[End, ...]) -> list[Cutting]:
         if trimmed:
-            cutting = without_terminals(self._lifted(part, ()), trimmed, self.frame.stem_px)
+            cutting = without_terminals(self._lifted(part, (), 0), trimmed, self.frame.stem_px)
             return [*self._recipe(part, ()), cutting] if cutting else []
         reference = self.references[part.char]
         if uncut := self.planner.hand.uncut(reference, part):
@@ -160,7 +166,11 @@ class Style:
             and self._is_hidden(piece.step.target.skeleton, join)
             and self._recipe(source, ((join.line, join.line_end),))
         )
-        return replace(piece, lifted=self._lifted(source, ends), trimmed=ends) if ends else piece
+        return (
+            replace(piece, lifted=self._lifted(source, ends, piece.tilt), trimmed=ends)
+            if ends
+            else piece
+        )
 
     def _is_hidden(self, known: Skeleton, join: HostedEnd) -> bool:
         if known.is_corner(join.stroke, join.end):
@@ -168,9 +178,22 @@ class Style:
         return bool(self._hides_ends[known.kinds[join.host], join.end])
 
     def _piece(self, step: Step, source: Part) -> Piece:
-        anchor, drawn_size = self._lifted(source, ()).box
+        tilt = _tilt(step.target, source)
+        lifted = self._lifted(source, (), tilt)
+        anchor, drawn_size = lifted.box
         if source in self.planner.hand.written_parts:  # its ink need not fill its lines' box
             anchor, drawn_size = self.references[source.char].box(source)
         centre, size = self.placing.box(step.target, step.voters)
-        piece = Piece(step, self._lifted(source, ()), anchor, centre, size / drawn_size, np.ones(2))
+        piece = Piece(step, lifted, anchor, centre, size / drawn_size, np.ones(2), tilt=tilt)
         return self.weighed(self._trimmed(piece), self.habits, self.frame.weight)
+
+
+def _tilt(target: Part, source: Part) -> float:
+    """The slope to add to a lone bar. No stretching makes a level one rise, as that of 七 must."""
+    slopes = []
+    for part in (target, source):
+        if part.skeleton.kinds[part.strokes].tolist() != [Kind.LEVEL]:
+            return 0
+        across, up = np.subtract(*part.skeleton.lines[part.strokes[0], [0, -1]])
+        slopes.append(up / across)
+    return round(slopes[0] - slopes[1], 2) if slopes[0] - slopes[1] > _LEAST_TILT else 0
