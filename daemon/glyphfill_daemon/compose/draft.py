@@ -22,7 +22,7 @@ from glyphfill_daemon.geometry.arrays import (
     Vector,
     Vectors,
 )
-from glyphfill_daemon.geometry.dents import without_dents
+from glyphfill_daemon.geometry.control_polygon import without_dents
 from glyphfill_daemon.geometry.handles import with_nodes
 from glyphfill_daemon.geometry.polyline import Polyline
 from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline, enlarge

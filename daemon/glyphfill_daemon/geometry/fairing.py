@@ -7,20 +7,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from fontTools.misc.bezierTools import splitCubicAtTC
+from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.geometry.arrays import Mask, Points
-from glyphfill_daemon.geometry.cubic import one_curve
+from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix
+from glyphfill_daemon.geometry.control_polygon import ControlPolygon
 from glyphfill_daemon.geometry.cutting import Cutting
-from glyphfill_daemon.geometry.edge import Segments, bezier, directions, turn
+from glyphfill_daemon.geometry.edge import Segments
 from glyphfill_daemon.geometry.raster import Outline
 
-FAIR_PX = 1.1  # the most that a side may move
+REACH_PX = 24.0  # a side is smoothed for about this far from the crossing
 STEP_PX = 2.0  # the most between the straight parts of one side
 _LEVEL = 0.02
-_REACH_PX = 22  # a side is smoothed for at least this far from the crossing
-_KINK = 0.3  # in radians. A sharper node is a corner.
-_SAMPLES = bezier(np.linspace(0, 1, 8, endpoint=False))
+_TERMINAL, _TIGHT_PX = 0.8, 15  # a bridge that turns further is no side; nor is a smaller radius
 
 
 def faired(recipe: Sequence[Cutting], outline: Outline) -> Outline:
@@ -55,44 +53,26 @@ def _lined_up(outline: Outline, segments: Segments, bridges: Mask) -> Outline:
 
 
 def _smoothed(outline: Outline, segments: Segments, bridges: Mask) -> Outline:
-    controls, preceding = segments.controls(outline).astype(float), segments.preceding
-    entering, leaving = directions(controls)
-    lengths = np.hypot(*(controls[:, 3] - controls[:, 0]).T)
-    smooth = np.abs(turn(leaving[preceding], entering)) < _KINK  # at each segment's first node
+    """Near each bridge, a side's turning is spread evenly."""
+    polygon = ControlPolygon(outline)
+    handles = segments.points[bridges, 1:3]
+    handles = handles[np.abs(polygon.turns[handles].sum(1)) < _TERMINAL].ravel()
+    gentle = np.abs(polygon.turns) * _TIGHT_PX < polygon.spans
+    gentle[handles] = True
+    bends = np.flatnonzero(gentle & ~polygon.corner & ~polygon.smooth)
+    if not len(handles) or not len(bends):
+        return outline
 
-    def beside(segment: int, forwards: bool) -> list[int]:
-        found: list[int] = []
-        while lengths[found].sum() < _REACH_PX and len(found) < 3:
-            other = int((segments.following if forwards else preceding)[segment])
-            if segments.straight[other] or not smooth[other if forwards else segment]:
-                break
-            found.append(segment := other)
-        return found
+    points, ahead = polygon.points, polygon.ahead
+    contour = np.searchsorted(outline.ends, np.arange(len(points)))
 
-    points = outline.points.copy()
-    for bridge in np.flatnonzero(bridges).tolist():
-        side = [*beside(bridge, False)[::-1], bridge, *beside(bridge, True)]
-        if len(side) == len({*side}) > 1:
-            now = points[segments.points[side]].astype(float)
-            # Where the side goes on smoothly, it keeps the direction of what it meets.
-            before, after = preceding[side[0]], segments.following[side[-1]]
-            leave = complex(*leaving[before]) if smooth[side[0]] else None
-            arrive = complex(*entering[after]) if smooth[after] else None
-            points[segments.points[side]] = _as_one_curve(now, leave, arrive)
-            entering, leaving = directions(segments.controls(replace(outline, points=points)))
-    return replace(outline, points=points)
+    def nearness(others: Indices) -> Matrix:
+        one_side = (ahead[bends] @ ahead[others].T > 0.6) & (
+            contour[bends, None] == contour[others]
+        )
+        return one_side * np.exp(-cdist(points[bends], points[others], "sqeuclidean") / REACH_PX**2)
 
-
-def _as_one_curve(curves: Points, leave: complex | None, arrive: complex | None) -> Points:
-    """As many curves as before, which are parts of one. If none is near enough, these."""
-    spots = np.concatenate([*(_SAMPLES @ curves), curves[-1, 3:]]) @ (1, 1j)
-    whole, error, _ = one_curve(spots, leave, arrive)
-    if error > FAIR_PX:
-        return curves
-    ts = np.linspace(0, 1, 101)[1:-1]
-    nodes = curves[1:, 0] @ (1, 1j)
-    cuts = ts[np.abs(bezier(ts) @ whole - nodes[:, None]).argmin(1)]
-    if (np.diff(cuts) <= 0).any():
-        return curves
-    parts = np.array(list(splitCubicAtTC(*whole, *cuts)))
-    return np.stack([parts.real, parts.imag], -1)
+    near, turns, spans = nearness(bends), polygon.turns[bends], polygon.spans[bends]
+    due = polygon.turns.copy()
+    due[bends] += nearness(handles).max(1) * (spans * (near @ turns) / (near @ spans) - turns)
+    return polygon.turning(due, polygon)

@@ -1,0 +1,73 @@
+"""An outline's nodes and handles as one polygon. A curve turns where that does, and as much."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from glyphfill_daemon.geometry.arrays import Points, Values, Vector
+from glyphfill_daemon.geometry.edge import turn, unit
+from glyphfill_daemon.geometry.raster import ON_CURVE, Outline
+from glyphfill_daemon.geometry.springs import balance
+
+DENT_PX = 14.0  # a change of course over a longer way than this is meant, and stays
+_CORNER = 0.3  # in radians
+_LEVEL, _EXACT_PX, _NO_LENGTH_PX = 0.02, 0.02, 0.2
+_FIRM = 1e4
+
+
+class ControlPolygon:
+    """Every array has a row for each point, or for the leg that begins there."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline, self.points = outline, outline.points.astype(float)
+        self.after = after = np.arange(len(outline.tags)) + 1
+        after[outline.ends] = np.append(0, outline.ends[:-1] + 1)
+        self.before = before = after.argsort()
+        self.legs = self.points[after] - self.points
+        self.lengths = np.hypot(*self.legs.T) + 1e-6
+        self.turns = turn(self.legs[before], self.legs)
+        self.spans = (self.lengths + self.lengths[before]) / 2  # of edge, that each stands for
+        self.ways = unit(self.legs)
+        self.ahead = unit(self.ways + self.ways[before])
+
+        node, no_length = outline.tags == ON_CURVE, self.lengths < _NO_LENGTH_PX
+        self.corner = (node & (np.abs(self.turns) > _CORNER)) | no_length | no_length[before]
+        self.smooth = node & ~(node[before] & node[after]) & ~self.corner
+        aslant = np.abs(self.legs).min(1)
+        self.level = (aslant < _EXACT_PX) & ~no_length
+        stem = self.level | ((aslant < _LEVEL * self.lengths) & (self.lengths > DENT_PX))
+        stem &= node & node[after]
+        self.fixed = self.corner | stem | stem[before]
+
+    def turning(self, due: Values, drawn: "ControlPolygon") -> Outline:
+        """With points moved sideways, as little as they can, so that it turns as is due.
+
+        The corners and stems of `drawn` stay put. What is level or smooth there stays so.
+        """
+        before, after = self.before, self.after
+        # How far each leg swings round, if its first or its last point moves one pixel.
+        by_first = -(self.ways * self.ahead).sum(1) / self.lengths
+        by_last = (self.ways * self.ahead[after]).sum(1) / self.lengths
+        trios = np.stack([before, np.arange(len(after)), after], 1)
+        to_turn = np.stack([-by_first[before], by_first - by_last[before], by_last], 1)
+        to_swing = np.stack([0 * by_first, by_first, by_last], 1)
+        stiffness = np.where(drawn.corner, 0, np.where(drawn.smooth, _FIRM, 1 / self.spans))
+        sideways = balance(
+            np.concatenate([trios, trios]),
+            np.concatenate([to_turn, to_swing]),
+            np.concatenate([stiffness, _FIRM * drawn.level]),
+            np.concatenate([(due - self.turns) * ~drawn.smooth, turn(self.legs, drawn.legs)]),
+            np.where(drawn.fixed, _FIRM**2, self.spans / DENT_PX**4),
+        )
+        moved: Points = self.points + sideways[:, None] * self.ahead[:, ::-1] * (-1, 1)
+        return replace(self.outline, points=moved.astype(np.float32))
+
+
+def without_dents(outline: Outline, drawn: Outline, scale: Vector) -> Outline:
+    """Nodes are moved one by one, so a reshaped curve with close nodes is a little lumpy.
+
+    It should turn as it did in the drawing, or as plain scaling would make it, or in between.
+    """
+    now, was = ControlPolygon(outline), ControlPolygon(drawn)
+    scaled = turn(was.legs[was.before] * scale, was.legs * scale)
+    return now.turning(now.turns.clip(*np.sort([was.turns, scaled], axis=0)), was)
