@@ -52,6 +52,9 @@ class Kind(IntEnum):
     HOOKED_UP = 8
 
 
+SLANTING = np.isin(list(Kind), (Kind.DOT, Kind.SWEEP, Kind.PRESS, Kind.RISING))  # for each Kind
+
+
 @dataclass(frozen=True, eq=False)
 class Skeleton:
     """Strokes are as a writer counts them. Those that meet at corners make one element."""

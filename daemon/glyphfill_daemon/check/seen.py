@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from glyphfill_daemon.characters.skeleton import SLANTING
 from glyphfill_daemon.check.signs import Sign
 from glyphfill_daemon.check.standard import Standard, displacements
 from glyphfill_daemon.compose.demands import Assembly
@@ -65,8 +66,9 @@ def _weights(assembly: Assembly) -> Iterator[Sign]:
     """Each piece's upright stems against the others'. Level ones vary with the room they have."""
     edge, draft = assembly.edge, assembly.draft
     if len(draft.pieces) > 1:
-        pieces = assembly.piece_of[edge.shape]
-        stems = np.log(stems_of(edge, pieces, len(draft.pieces), draft.stem_px)[:, 0])
+        count, kinds = len(draft.pieces), np.concatenate([p.roles[:, 0] for p in draft.pieces])
+        pieces = np.where(SLANTING[kinds], count, assembly.piece_of[edge.shape])  # those taper
+        stems = np.log(stems_of(edge, pieces, count + 1, draft.stem_px)[:count, 0])
         known = np.flatnonzero(np.isfinite(stems))
         if len(known) > 1 and (off := np.ptp(stems[known]) - _EVEN) > 0:
             odd = int(known[np.abs(stems[known] - np.log(draft.stem_px)).argmax()])

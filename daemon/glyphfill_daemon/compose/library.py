@@ -8,6 +8,7 @@ import numpy as np
 from glyphfill_daemon.characters.skeleton import Skeleton
 from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points, Values
 from glyphfill_daemon.geometry.edge import turn
+from glyphfill_daemon.references.courses import unlikeness
 from glyphfill_daemon.references.reference import Reference
 
 _BOW = 1.5  # a sweep and a rising stroke differ in little but their bow
@@ -72,8 +73,10 @@ def library_of(references: Sequence[Reference]) -> Library:
     pairs = list(zip(references, skeletons, strict=True))
     misfit = np.concatenate([each.found.misfit[known.element] for each, known in pairs])
     astray = np.concatenate([each.measures.astray[known.element] for each, known in pairs])
+    strokes = strokes_of(skeletons)
+    departed = np.concatenate([each.measures.departures for each in references])
     return Library(
-        strokes_of(skeletons),
+        strokes,
         np.cumsum([0, *(len(each.lines) for each in skeletons)]),
         np.concatenate([each.measures.hidden for each in references]),
         np.concatenate([each.measures.cover for each in references]),
@@ -81,7 +84,8 @@ def library_of(references: Sequence[Reference]) -> Library:
         _padded([(e.contours.draws.T @ e.contours.draws)[known.element] for e, known in pairs]),
         # In a running hand no stroke fits the content glyph well.
         (astray - np.quantile(astray, 0.6)).clip(0),
-        (misfit - np.quantile(misfit, 0.5)).clip(0),
+        (misfit - np.quantile(misfit, 0.5)).clip(0)
+        + unlikeness(departed, strokes.kinds, strokes.lengths),
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from glyphfill_daemon.characters.skeleton import Kind
+from glyphfill_daemon.characters.skeleton import SLANTING, Kind
 from glyphfill_daemon.compose.draft import Piece
 from glyphfill_daemon.geometry.arrays import Matrix
 
@@ -12,9 +12,8 @@ EVENED = 0.6  # how much is undone of a stem's being odd in its own glyph
 _SAME_PLACE = 0.025  # a stroke whose change is this near its piece's keeps in step with it
 _TELLING_PX = 100  # of stroke: less says little about a whole piece
 _OTHER_THING = 0.3  # as a log: a width that is further off is meant to be
-_SLANTING = (Kind.DOT, Kind.SWEEP, Kind.PRESS, Kind.RISING)
 _HAS_STEM = np.transpose(  # for each Kind: whether it has an upright stem, and a level one
-    [~np.isin(list(Kind), (*_SLANTING, Kind.LEVEL)), np.isin(list(Kind), (Kind.LEVEL, Kind.BENT))]
+    [~SLANTING & (np.array(list(Kind)) != Kind.LEVEL), np.isin(list(Kind), (Kind.LEVEL, Kind.BENT))]
 )
 
 
@@ -39,7 +38,7 @@ def reweighed(piece: Piece, here: Matrix, there: Matrix, drawn: Matrix | None = 
         of_all = (odd * say).sum(0) / (say.sum(0) + _TELLING_PX)
         change -= EVENED * (of_all + trust * (odd - of_all) / 2)
     # Level strokes get thin to make room for each other. Slanting ones change as stems do.
-    slanting = np.isin(target.skeleton.kinds[ours], _SLANTING)
+    slanting = SLANTING[target.skeleton.kinds[ours]]
     change[slanting, 1] = change[slanting, 0]
 
     of_piece = lengths @ change / lengths.sum()

@@ -196,4 +196,4 @@ def _tilt(target: Part, source: Part) -> float:
             return 0
         across, up = np.subtract(*part.skeleton.lines[part.strokes[0], [0, -1]])
         slopes.append(up / across)
-    return round(slopes[0] - slopes[1], 2) if slopes[0] - slopes[1] > _LEAST_TILT else 0
+    return round(slopes[0] - slopes[1], 2) if abs(slopes[0] - slopes[1]) > _LEAST_TILT else 0

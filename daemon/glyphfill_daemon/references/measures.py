@@ -12,6 +12,7 @@ from glyphfill_daemon.geometry.edge import Segments, unit
 from glyphfill_daemon.geometry.polyline import Contacts, Polyline
 from glyphfill_daemon.geometry.raster import Outline
 from glyphfill_daemon.references.contours import Contours
+from glyphfill_daemon.references.courses import departures
 
 REACH_PX = 12.0  # a wider gap is no neighbour's
 _ASTRAY_PX = 5
@@ -30,6 +31,7 @@ class Measures:
     stems: Matrix  # (elements, 2): the width of upright and of level strokes, or nan
     gap: float  # the least white between the character's halves, or nan if they should join
     bounds: Box
+    departures: Matrix  # see `courses`
 
     @classmethod
     def of(
@@ -58,7 +60,8 @@ class Measures:
         stems = stems_of(edge, element, draws.shape[1], stem_px)
         bounds = np.array([edge.points.min(0), edge.points.max(0)])
         touches = draws.T @ (overlap | overlap.T) @ draws
-        return cls(hidden, cover, touches, astray, stems, _gap(parts, element, near), bounds)
+        gap, departed = _gap(parts, element, near), departures(parts.skeleton, edge, element)
+        return cls(hidden, cover, touches, astray, stems, gap, bounds, departed)
 
 
 def outward(line: Points, end: int) -> Point:
