@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from demo.cutting import cut
 from glyphfill.contract.charsets import Region
+from glyphfill_daemon.characters.skeleton import Kind
 from glyphfill_daemon.compose.demands import Assembly
 from glyphfill_daemon.compose.solve import finish
 from glyphfill_daemon.compose.style import Style
@@ -16,6 +17,7 @@ from glyphfill_daemon.compose.tips import feet, tips
 from glyphfill_daemon.geometry.blemishes import blemishes, merged
 from glyphfill_daemon.geometry.edge import Edge
 from glyphfill_daemon.geometry.raster import area
+from glyphfill_daemon.references import courses
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.measures import stems_of
 from glyphfill_daemon.references.reference import Reference
@@ -128,3 +130,47 @@ def test_an_element_that_no_reference_has_is_made_of_the_designers_strokes(style
     assert all(step.source for step in made.plan)
     assert sorted(n for step in made.plan for n in step.target.strokes) == [0, 1, 2]
     assert sum(area(edge) > 0 for edge in merged(Assembly(made).edge)) == 1
+
+
+@pytest.mark.parametrize("char", "凸凹")
+def test_a_long_bent_stroke_is_built_from_the_designers_plainer_ones(style, char):
+    made = finish(draft(style, char))
+    assert all(step.source for step in made.plan)
+    assert len(made.skeleton.lines) > len(style.parts(char).skeleton.lines)
+    assert sorted(area(edge) > 0 for edge in merged(Assembly(made).edge)) == [False, True]
+
+
+def test_a_makeshift_can_be_refused(style):
+    plan = style.planner.plan(style.parts("凸"))
+    (borrowed,) = style.planner.plan(style.parts("凸"), avoid=[plan[0].target])
+    assert borrowed.source is None
+
+
+def test_bars_stay_evenly_spaced_when_their_box_is_squeezed(style):
+    made = draft(style, "目")
+    solved = finish(pushed(made, int(np.argmax([p.centre[1] for p in made.pieces])), (0, 16)))
+    counters = [np.ptp(edge[:, 1]) for edge in merged(Assembly(solved).edge) if area(edge) < 0]
+    assert len(counters) == 3
+    assert max(counters) < 1.12 * min(counters)
+
+
+def test_the_bar_of_seven_rises_and_has_a_bars_terminals(style):
+    (bar,) = [p for p in draft(style, "七").pieces if np.ptp(p.edge.points[:, 1]) < 90]
+    assert bar.step.source.skeleton.kinds[bar.step.source.strokes].tolist() == [Kind.LEVEL]
+    assert 0.1 < np.polyfit(*bar.edge.points.T, 1)[0] < 0.35
+
+
+@pytest.mark.parametrize("char", "大水心天")
+def test_the_neck_of_a_sweep_is_not_taken_for_a_thin_stem(style, char):
+    assert all(0.8 < each < 1.25 for piece in draft(style, char).pieces for each in piece.weight)
+
+
+def test_a_stroke_that_the_designer_draws_otherwise_is_known(serif):
+    drawn = outlines(cut(serif, "二八"))
+    frame = Frame.measure(outlines(cut(serif, HAN)), Region.SC)
+    true, false = (
+        Reference.prepare("八", drawn[char], frame, Region.SC).measures.departures
+        for char in "八二"
+    )
+    assert np.nanmax(np.abs(true[:, 0])) < courses.STYLE[0]
+    assert np.nanmax(np.abs(false[:, 0])) > courses.STYLE[0] + courses.OTHER_STROKE[0]

@@ -60,6 +60,13 @@ class System(Assembly):
         """That points move so far in these directions from where they now are."""
         return self._demands(np.einsum("na,naw->nw", way, self.ways[points]), by, weights, at_least)
 
+    def move_together(
+        self, points: Indices, axis: int, terms: Values, by: float, weight: float
+    ) -> Demands:
+        """That the points' moves along an axis, each times its term, add up to so much."""
+        row = terms.astype(np.float32) @ self.ways[points, axis]
+        return self._demands(row[None], np.array([by]), weight, False)
+
     def part(
         self, near: Contacts, by: Values, weights: Values | float, at_least: bool = False
     ) -> Demands:

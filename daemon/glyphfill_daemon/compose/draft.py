@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.characters.skeleton import LINE_POINTS, Skeleton
+from glyphfill_daemon.characters.skeleton import FREE, LINE_POINTS, Skeleton
 from glyphfill_daemon.compose.lifted import Lifted
 from glyphfill_daemon.compose.plan import Step
 from glyphfill_daemon.compose.terminals import End
@@ -131,6 +131,13 @@ class Piece:
         moves = np.broadcast_to(self.moves, self.nodes.shape)[nearest]
         lines = (self.place(lines.reshape(-1, 2)) + moves).reshape(lines.shape)
         return np.where(reverse[:, None, None], lines[:, ::-1], lines)
+
+    @cached_property
+    def strokes(self) -> Indices:
+        """For each point of its edge: the stroke of the wanted character, or else FREE."""
+        strokes = np.full(len(self.lifted.lines), FREE)
+        strokes[self.pairs[:, 1]] = self.pairs[:, 0]
+        return strokes[self.lifted.line]
 
     @cached_property
     def roles(self) -> Indices:

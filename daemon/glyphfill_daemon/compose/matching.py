@@ -59,7 +59,7 @@ _KINDS_APART = _table(
         (Kind.RISING, Kind.SWEEP): 0.3,
         (Kind.RISING, Kind.DOT): 0.3,
         (Kind.SWEEP, Kind.DOT): 0.5,
-        (Kind.DOT, Kind.PRESS): 0.7,
+        (Kind.DOT, Kind.PRESS): 1.2,
         (Kind.BENT, Kind.SWEEP): 0.4,
         (Kind.BENT, Kind.PRESS): 0.4,
         (Kind.BENT, Kind.HOOKED): 0.8,

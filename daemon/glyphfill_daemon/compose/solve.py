@@ -10,6 +10,7 @@ from glyphfill_daemon.compose import clearance, joins
 from glyphfill_daemon.compose.demands import Demands, System
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.settle import settle
+from glyphfill_daemon.compose.spacing import evenly
 from glyphfill_daemon.compose.tips import tips
 from glyphfill_daemon.geometry.arrays import Image, Vectors
 from glyphfill_daemon.geometry.flow import flow
@@ -42,7 +43,7 @@ def lay_out(draft: Draft, layout: Image) -> Draft:
     if draft.habits.flat:  # the model takes that for the style, and squashes every glyph
         return draft
     system = System(settle(draft, layout))
-    system.meet([*joins.held(system), _towards(system, layout)])
+    system.meet([*joins.held(system), *evenly(system), _towards(system, layout)])
     return system.result()
 
 
@@ -51,12 +52,12 @@ def finish(draft: Draft) -> Draft:
     system = System(draft, of_pieces=FINISHING)
     ends = tips(system)
     gaps = clearance.wanted_gaps(system, ends)
-    held = list(joins.held(system, gaps))
+    standing = [*joins.held(system, gaps), *evenly(system)]
     for _ in range(ROUNDS):
         before = system.edge.points
         system.meet(
             [
-                *held,
+                *standing,
                 *joins.buried(system, ends),
                 *clearance.apart(system, gaps),
                 *clearance.inside_face(system),
