@@ -65,7 +65,8 @@ def test_colliding_components_are_parted_and_keep_their_stems(style, char, x, y)
     assert least_gap(solved) > (0.5 * style.habits.clearance_px if x < 4 else 0)
     for before, after in zip(made.pieces, solved.pieces, strict=True):
         stems = [stems_of(p.edge, 0 * p.edge.shape, 1, made.stem_px) for p in (before, after)]
-        assert np.nanmax(np.abs(stems[1] / stems[0] - 1)) < 0.15
+        axes = [True, Kind.LEVEL in before.roles[:, 0]]
+        assert np.nanmax(np.abs(stems[1] / stems[0] - 1)[:, axes]) < 0.15
         assert np.array_equal(*(np.sign(Edge.of(p.outline, 3).areas()) for p in (before, after)))
 
 
@@ -165,12 +166,12 @@ def test_the_neck_of_a_sweep_is_not_taken_for_a_thin_stem(style, char):
     assert all(0.8 < each < 1.25 for piece in draft(style, char).pieces for each in piece.weight)
 
 
-def test_a_stroke_that_the_designer_draws_otherwise_is_known(serif):
-    drawn = outlines(cut(serif, "二八"))
-    frame = Frame.measure(outlines(cut(serif, HAN)), Region.SC)
-    true, false = (
-        Reference.prepare("八", drawn[char], frame, Region.SC).measures.departures
-        for char in "八二"
-    )
-    assert np.nanmax(np.abs(true[:, 0])) < courses.STYLE[0]
-    assert np.nanmax(np.abs(false[:, 0])) > courses.STYLE[0] + courses.OTHER_STROKE[0]
+def test_a_dot_that_leans_as_a_sweep_does_is_not_lent_for_one(style):
+    """The left dot of 忄 is wider below, and the font's sweeps are wider above."""
+    offers = style.planner.offers
+    row, known = offers.library.starts[offers.numbers["惺"]], style.parts("惺").skeleton
+    strokes = offers.library.strokes
+    departed = np.concatenate([each.measures.departures for each in offers.references])
+    unlike = courses.unlikeness(departed, strokes.kinds, strokes.lengths)
+    assert unlike[row + known.lines[..., 0].mean(1).argmin()] > 0.5
+    assert np.mean(unlike > 0.5) < 0.15

@@ -1,5 +1,6 @@
 """Split a character into a tree of named parts, down to its elements."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -56,8 +57,8 @@ class Part:
             char, elements, whole, strokes, centre, size, shape, whole.lengths[strokes].sum()
         )
 
-    def only(self, strokes: tuple[int, ...]) -> "Part":
-        """Some strokes of an element."""
+    def only(self, strokes: Sequence[int]) -> "Part":
+        """Just these strokes, though they may not be whole elements."""
         return self._of_strokes(self.char, self.skeleton, self.members, np.array(strokes))
 
     def walk(self) -> list["Part"]:

@@ -20,7 +20,7 @@ class Strokes(NamedTuple):
     lines: Points  # (strokes, points, 2)
     forms: Matrix  # (2, strokes, n): as written and reversed. Like strokes have near forms.
     kinds: Indices
-    turns: Values  # how far it turns in all, in right angles
+    turns: Values  # in right angles. Turning back, as in 阝, counts twice.
     lengths: Values
     element: Indices
     hosts: Indices  # (strokes, 2): the stroke that each end lies on
@@ -53,7 +53,9 @@ def strokes_of(skeletons: Sequence[Skeleton]) -> Strokes:
     )
     forms = np.array([_forms(lines), _forms(lines[:, ::-1])], np.float32)
     steps = np.diff(lines, axis=1)
-    turns = np.abs(turn(steps[:, :-1], steps[:, 1:])).sum(1) / (np.pi / 2)
+    bends = turn(steps[:, :-1], steps[:, 1:]) / (np.pi / 2)
+    left, right = bends.clip(0).sum(1), (-bends).clip(0).sum(1)
+    turns = left + right + np.minimum(left, right)
     return Strokes(
         lines,
         forms,

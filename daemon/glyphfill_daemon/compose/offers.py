@@ -165,7 +165,7 @@ class Offers:
             found[[Flaw.MISFIT, Flaw.ASTRAY]] *= POOR_FIT
         own_form = self._is_own_form(node, part, pairs)
         if len(node.strokes) != len(part.strokes):
-            stray = STRAY * max(stray_px(part, node) - STRAY_PX, 0)
+            stray = _stray_cost(part, node)
             near = node.sure and part.sure and abs(len(node.strokes) - len(part.strokes)) == 1
             near &= (
                 node.skeleton.lengths[np.setdiff1d(node.strokes, pairs[:, 0])] < _SHORT_PX
@@ -213,7 +213,9 @@ class Offers:
             if not any({*part.members} <= {*theirs} for part in foreign):
                 ours = tuple(sorted({*wanted.strokes.element[pairs[:, 0]].tolist()}))
                 flawed = flaws(wanted.strokes, self.library, numbers[row], pairs)
-                offers[ours].append(Offer(reference, theirs, pairs, float(costs[row]), flawed))
+                extra = _unlike_bends(node, reference.parts, pairs) if len(ours) == 1 else 0
+                cost = float(costs[row]) + extra
+                offers[ours].append(Offer(reference, theirs, pairs, cost, flawed, extra))
         return offers
 
     def _is_hangul(self, char: str) -> bool:
@@ -227,6 +229,17 @@ class Offers:
             (vowels, finals), (vowel, final) = map(vowel_and_final, (self.codes, ord(char)))
             costs += OTHER_VOWEL * (vowels != vowel) + OTHER_FINAL * ((finals > 0) != (final > 0))
         return costs
+
+
+def _stray_cost(source: Part, target: Part) -> float:
+    return STRAY * max(stray_px(source, target) - STRAY_PX, 0)
+
+
+def _unlike_bends(target: Part, source: Part, pairs: Indices) -> float:
+    """The few points of a centre line miss what tells 卩 from 阝, or from 冂."""
+    if (target.skeleton.kinds[pairs[:, 0]] < Kind.BENT).all():
+        return 0
+    return _stray_cost(source.only(pairs[:, 1].tolist()), target.only(pairs[:, 0].tolist()))
 
 
 def _box(part: Part) -> Values:

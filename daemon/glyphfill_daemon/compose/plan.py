@@ -23,6 +23,7 @@ from glyphfill_daemon.references.reference import Reference
 
 # Costs, on the scale of `offers.COSTS`.
 GOOD = 0.3  # past this, a component is worth a search for groups of its strokes
+POOR = 0.5  # and past this, an element is worth putting together stroke by stroke
 BORROW = 1.5  # for each stroke of the content font
 AVOIDED = 1.0  # for a part that an earlier attempt used
 VARIETY = 0.12  # the most that a seed adds
@@ -120,15 +121,13 @@ class Planner:
             shunned[part.char].append({*part.members})
 
         def cost(offer: Offer) -> float:
-            key = offer.reference.parts.char, offer.members
-            varied = VARIETY * Random(f"{seed} {target.char} {key}").random() if seed else 0
-            return (
-                offer.cost
-                + varied
-                + self.hand.whim(target.char, key)
-                + AVOIDED * any(each.issubset(offer.members) for each in shunned.get(key[0], ()))
-                - CORRECTED * (offer.named in latest)
-            )
+            char, members = key = offer.reference.parts.char, offer.members
+            total = offer.cost + self.hand.whim(target.char, key)
+            if seed:
+                total += VARIETY * Random(f"{seed} {target.char} {key}").random()
+            if char in shunned and any(each.issubset(members) for each in shunned[char]):
+                total += AVOIDED
+            return total - CORRECTED if latest and offer.named in latest else total
 
         offers = self._gathered(target, frozenset(latest), frozenset(without))
         ranked = {
@@ -143,10 +142,11 @@ class Planner:
         steps, known = [], target.skeleton
         for members in cover(target, costs, self.tightness):
             part = nodes.get(members) or Part.of(target.char, target.skeleton, members)
-            if not ranked[members] and self._is_all_han(part) and part not in avoid:
+            if _is_poor(part, ranked[members]) and self._is_all_han(part) and part not in avoid:
                 makeshift = self._makeshift(part, known, frozenset(without))
                 total, pieces = makeshift.pieces(cost)
-                if total < BORROW * len(makeshift.element.strokes):
+                borrowed = BORROW * len(makeshift.element.strokes)
+                if total < (costs[members] if ranked[members] else borrowed):
                     steps += [_step(p, [(each.cost, each)], each.cost) for p, each in pieces]
                     known = makeshift.skeleton
                     continue
@@ -204,6 +204,14 @@ class Planner:
             if not node.children:
                 nearest = np.argsort(self._leaf_shapes @ -node.shape, kind="stable")[:count]
                 yield [self._leaves[index].char for index in nearest]
+
+
+def _is_poor(part: Part, ranked: list[tuple[float, Offer]]) -> bool:
+    """Whether an element has no offer but of something else, such as 冂 for 卩."""
+    if not ranked:
+        return True
+    best, is_one = ranked[0][1], len(part.members) == 1 < len(part.strokes)
+    return is_one and not best.named and best.cost > POOR
 
 
 def _divides(node: Part) -> bool:

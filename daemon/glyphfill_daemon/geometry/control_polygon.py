@@ -10,6 +10,7 @@ from glyphfill_daemon.geometry.raster import ON_CURVE, Outline
 from glyphfill_daemon.geometry.springs import balance
 
 DENT_PX = 14.0  # a change of course over a longer way than this is meant, and stays
+MOST_PX = 1.1  # that a point may move: more would show in the weight
 _CORNER = 0.3  # in radians
 _LEVEL, _EXACT_PX, _NO_LENGTH_PX = 0.02, 0.02, 0.2
 _FIRM = 1e4
@@ -23,6 +24,7 @@ class ControlPolygon:
         self.after = after = np.arange(len(outline.tags)) + 1
         after[outline.ends] = np.append(0, outline.ends[:-1] + 1)
         self.before = before = after.argsort()
+        self.contour = np.searchsorted(outline.ends, np.arange(len(after)))
         self.legs = self.points[after] - self.points
         self.lengths = np.hypot(*self.legs.T) + 1e-6
         self.turns = turn(self.legs[before], self.legs)
@@ -59,6 +61,8 @@ class ControlPolygon:
             np.concatenate([(due - self.turns) * ~drawn.smooth, turn(self.legs, drawn.legs)]),
             np.where(drawn.fixed, _FIRM**2, self.spans / DENT_PX**4),
         )
+        furthest = np.maximum.reduceat(np.abs(sideways), np.append(0, self.outline.ends[:-1] + 1))
+        sideways /= np.maximum(furthest / MOST_PX, 1)[self.contour]
         moved: Points = self.points + sideways[:, None] * self.ahead[:, ::-1] * (-1, 1)
         return replace(self.outline, points=moved.astype(np.float32))
 

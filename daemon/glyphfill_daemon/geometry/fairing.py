@@ -15,7 +15,7 @@ from glyphfill_daemon.geometry.cutting import Cutting
 from glyphfill_daemon.geometry.edge import Segments
 from glyphfill_daemon.geometry.raster import Outline
 
-REACH_PX = 24.0  # a side is smoothed for about this far from the crossing
+REACH_PX = 18.0  # a side is smoothed for about this far from the crossing
 STEP_PX = 2.0  # the most between the straight parts of one side
 _LEVEL = 0.02
 _TERMINAL, _TIGHT_PX = 0.8, 15  # a bridge that turns further is no side; nor is a smaller radius
@@ -63,8 +63,7 @@ def _smoothed(outline: Outline, segments: Segments, bridges: Mask) -> Outline:
     if not len(handles) or not len(bends):
         return outline
 
-    points, ahead = polygon.points, polygon.ahead
-    contour = np.searchsorted(outline.ends, np.arange(len(points)))
+    points, ahead, contour = polygon.points, polygon.ahead, polygon.contour
 
     def nearness(others: Indices) -> Matrix:
         one_side = (ahead[bends] @ ahead[others].T > 0.6) & (

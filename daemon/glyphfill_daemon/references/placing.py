@@ -1,6 +1,7 @@
 """Where a designer draws a part, given where the content font has it."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,6 +31,7 @@ class Placing:
             [_sides(part.centre, part.size) for part in parts], np.float32
         ).T.copy()
         self.offsets = np.array(list(map(self._offsets, parts)), np.float32)
+        self._particular = lru_cache(4096)(self._particular_to)
 
     def box(self, target: Part, voters: Sequence[tuple[Part, float]]) -> tuple[Point, Vector]:
         """The centre and size that are usual in its role, and what its likes add to that."""
@@ -39,8 +41,11 @@ class Placing:
             theirs = _sides(voter.centre, voter.size)
             same_role = np.exp(-np.square(theirs - plain).sum() / (2 * FAR_ROLE_PX**2))
             carried = CARRIED_FAR + (CARRIED - CARRIED_FAR) * same_role
-            sides += vote * carried * (self._offsets(voter) - self._usual(theirs))
+            sides += vote * carried * self._particular(voter)
         return (sides[:2] + sides[2:]) / 2, np.maximum(sides[2:] - sides[:2], MIN_SIDE_PX)
+
+    def _particular_to(self, part: Part) -> Values:
+        return self._offsets(part) - self._usual(_sides(part.centre, part.size))
 
     def _offsets(self, part: Part) -> Values:
         return _sides(*self.references[part.char].box(part)) - _sides(part.centre, part.size)
