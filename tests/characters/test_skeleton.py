@@ -34,10 +34,16 @@ def test_a_component_has_the_same_strokes_in_every_character(name, count, chars)
     assert {len(part.strokes) for part in found} == {count}
 
 
+def test_a_corner_is_one_stroke_though_its_contours_are_not_flush():
+    counts = {"也": 3, "蚂": 9, "鸥": 9, "绿": 11, "亏": 3, "系": 7, "弯": 9, "稍": 12}
+    assert {char: stroke_count(char, Region.SC) for char in counts} == counts
+
+
 def test_kinds_tell_look_alikes_apart():
     assert kinds("干") == ["LEVEL", "LEVEL", "UPRIGHT"]
     assert kinds("千") == ["LEVEL", "SWEEP", "UPRIGHT"]
     assert kinds("于") == ["HOOKED", "LEVEL", "LEVEL"]
+    assert kinds("七") == ["HOOKED_UP", "LEVEL"]
     assert kinds("木") == ["LEVEL", "PRESS", "SWEEP", "UPRIGHT"]
 
 

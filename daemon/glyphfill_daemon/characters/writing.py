@@ -52,14 +52,15 @@ class Writing:
 
     def _goes_on(self, a: End, b: End, gap: float) -> bool:
         first, second = self.limbs[a[0]].shape, self.limbs[b[0]].shape
+        turns = self._is_shoulder(a, b) or self._is_heel(a, b)
         if first != second:
             if self._on_another((self.at[a] + self.at[b]) / 2, a, b):
                 bridged = (self.touching[first] & self.touching[second]).any()
                 return bool(bridged) and self._in_line(a, b)
-            sharp = self.arm[a] @ self.arm[b] > 0.3
-            if not (self.touching if sharp else self.flush)[first, second] or both_fall(
-                self.arm[a], self.arm[b]
-            ):
+            # The contours of a corner are not always flush, if it is sharp or its stem leans.
+            loose = turns or self.arm[a] @ self.arm[b] > 0.3
+            meet = (self.touching if loose else self.flush)[first, second]
+            if not meet or both_fall(self.arm[a], self.arm[b]):
                 return False
         if gap > self.reach_px:
             return False
@@ -67,7 +68,17 @@ class Writing:
         if abs(_degrees(self.arm[left])) > 160 and 60 < _degrees(self.arm[right]) < 120:
             return first == second and self._is_hook(left)
         both_begin = _forward(self.arm[a]) and _forward(self.arm[b])
-        return not both_begin and not self._is_floor(left, right)
+        return (turns or not both_begin) and not self._is_floor(left, right)
+
+    def _is_shoulder(self, a: End, b: End) -> bool:
+        """Whether it is an upper right corner. Its bar may rise, as in 也."""
+        bar, stem = sorted((self.arm[a], self.arm[b]), key=lambda arm: arm[0])
+        return bool(bar[0] < -0.88 and bar[1] < 0.1 and stem[1] < -0.95)
+
+    def _is_heel(self, a: End, b: End) -> bool:
+        """Whether it is a lower left corner with a leaning stem, as in 马 or 糸."""
+        stem, bar = sorted((self.arm[a], self.arm[b]), key=lambda arm: arm[0])
+        return bool(bar[0] > 0.97 and stem[0] > 0.03 and stem[1] > bar[1] + 0.2)
 
     def _on_another(self, spot: Point, *own: End, margin: int = 4) -> bool:
         """Whether it lies on a limb but these, away from that limb's ends."""
@@ -91,14 +102,15 @@ class Writing:
         if self.arm[side][1] < 0.9 or self.arm[floor][0] < 0.95:
             return False
 
-        def leaves(spot: Point, within_px: float, axis: int) -> bool:
+        def leaves(spot: Point, within_px: float, way: tuple[int, int]) -> bool:
             others = (end for end in self.at if end[0] not in (side[0], floor[0]))
             near = (end for end in others if np.hypot(*(self.at[end] - spot)) < within_px)
-            return any(self.arm[end][axis] > 0.9 for end in near)
+            return any(self.arm[end] @ way > 0.9 for end in near)
 
-        has_roof = leaves(self.at[_far(side)], self.reach_px, 0)
+        has_roof = leaves(self.at[_far(side)], self.reach_px, (1, 0))
         right = self.at[_far(floor)]
-        return has_roof and (leaves(right, FOOT_PX, 1) or self._on_another(right, floor))
+        has_side = leaves(right, FOOT_PX, (0, 1)) or self._on_another(right, floor)
+        return has_roof and has_side and not leaves(right, self.reach_px, (0, -1))  # as in 鸟
 
 
 def both_fall(first: Vector, second: Vector) -> bool:
