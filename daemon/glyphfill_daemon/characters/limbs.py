@@ -1,6 +1,6 @@
 """Cut a long bent stroke into the plainer ones that a type designer would build it from.
 
-A writer draws the right side of 凸 in one go. In type it is two shoulders, and every font has those.
+A writer draws the right side of 凸 in one go. In type it is two shoulders, which any font has.
 """
 
 from dataclasses import replace
@@ -27,7 +27,8 @@ def in_limbs(known: Skeleton, element: int) -> Skeleton:
             spots.append(level)
             origin.append(origin[stroke])
             hosts.append([stroke, hosts[stroke][1]])
-            hosts[stroke][1] = stroke = len(spots) - 1  # noqa: PLW2901
+            hosts[stroke][1] = len(spots) - 1
+            stroke = len(spots) - 1
     if len(spots) == len(known.lines):
         return known
 
