@@ -7,7 +7,7 @@ import numpy as np
 
 from glyphfill_daemon.characters.parts import Part
 from glyphfill_daemon.compose import clearance, joins
-from glyphfill_daemon.compose.demands import Demands, System
+from glyphfill_daemon.compose.demands import Assembly, Demands, System
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.settle import settle
 from glyphfill_daemon.compose.spacing import evenly
@@ -24,6 +24,7 @@ _ANALOGY = 0.1  # the weight, for every fourth point
 _MOST_PX = 30
 ADAPTING = 3.0  # how much freer strokes are for that than for their finish
 LAYOUT = 0.08  # the weight of the model's image, for every third point
+REACHING, OUTER_PX = 0.5, 12.0  # the weight of keeping the nodes that lie so near the outside
 FINISHING = 0.4  # pieces are in place by then, so it is strokes that give way
 ROUNDS = 4
 
@@ -43,7 +44,9 @@ def lay_out(draft: Draft, layout: Image) -> Draft:
     if draft.habits.flat:  # the model takes that for the style, and squashes every glyph
         return draft
     system = System(settle(draft, layout))
-    system.meet([*joins.held(system), *evenly(system), _towards(system, layout)])
+    system.meet(
+        [*joins.held(system), *evenly(system), *_reaching(system, draft), _towards(system, layout)]
+    )
     return system.result()
 
 
@@ -67,6 +70,18 @@ def finish(draft: Draft) -> Draft:
             break
     made = system.result(joins.squared_off(system, ends) + joins.tucked_in(system, gaps))
     return replace(made, pieces=[replace(piece, finished=True) for piece in made.pieces])
+
+
+def _reaching(system: System, placed: Draft) -> Iterator[Demands]:
+    """Tips fade out in the model's image, so by itself it would shrink the glyph."""
+    before = Assembly(placed).edge.points
+    for axis in (0, 1):
+        at = before[:, axis]
+        outermost = np.flatnonzero(np.minimum(at - at.min(), at.max() - at) < OUTER_PX)
+        outermost = outermost[system.edge.t[outermost] == 0]
+        way = np.sign(at[outermost] - at.mean())
+        by = way * (at - system.edge.points[:, axis])[outermost]
+        yield system.move(outermost, np.outer(way, np.eye(2)[axis]), by, REACHING, at_least=True)
 
 
 def _towards(system: System, layout: Image) -> Demands:
