@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+from fontTools.misc.transform import Identity, Transform
 from numba import njit
 from scipy.spatial.distance import cdist
 
@@ -66,7 +67,7 @@ class Piece:
     weight: Vector  # the stems' width on each axis, as a multiple of what they had
     of_shapes: Matrix | None = None  # a further multiple for each shape
     trimmed: tuple[End, ...] = ()  # ends whose terminals were cut off
-    tilt: float = 0  # the slope that was added when it was lifted
+    tilt: Transform = Identity  # which it was given when it was lifted
     traced: bool = False  # its ink goes to the model, and is then traced
     bend: Matrix = field(default_factory=lambda: np.zeros((2, BEND_TERMS)))
     moves: Vectors | float = 0.0  # of each node, stroke by stroke, after all that

@@ -7,13 +7,14 @@ import numpy as np
 
 from glyphfill_daemon.compose.demands import Demands, System
 from glyphfill_daemon.compose.tips import Tip, feet
-from glyphfill_daemon.geometry.arrays import Matrix, Values, Vector, Vectors
+from glyphfill_daemon.geometry.arrays import Indices, Matrix, Values, Vector, Vectors
 from glyphfill_daemon.geometry.edge import unit
 from glyphfill_daemon.geometry.polyline import Contacts, Polyline
 
 HELD, FLUSH, SLIDING = 6.0, 200.0, 0.15  # weights
 BURIED, DEPTH = 8.0, 0.7  # the weight, and the share of its host's width that a tip goes into
 LEANING = 0.55  # the same share, for a corner
+_POKING_PX = 4.0  # a corner that lies further beyond a stroke is meant to show
 _FLUSH_PX, _SQUARELY, _SIDE_PX = 0.4, 0.62, 1.0
 
 
@@ -71,7 +72,7 @@ def _shorter_side(edge: Polyline, near: Contacts, way: Vector) -> Contacts:
 def squared_off(system: System, ends: list[Tip]) -> Vectors:
     """Moves for the corners of hidden ends, which were cut to suit another host than this one."""
     edge, moves = system.edge, np.zeros_like(system.edge.points)
-    before, reach = edge.following.argsort(), 2.5 * system.draft.stem_px
+    reach = 2.5 * system.draft.stem_px
     for tip in (tip for tip in ends if tip.hidden and not tip.open):
         if not (corners := _cap(edge, tip, reach)) or not (found := feet(system, tip)):
             continue
@@ -81,7 +82,7 @@ def squared_off(system: System, ends: list[Tip]) -> Vectors:
                 near.height[0] + (edge.points[corner] - edge.points[near.point[0]]) @ near.normal[0]
             )
             # It slides along its own side of the stroke.
-            sides = unit(np.array([edge.steps[before[corner]], -edge.steps[corner]]))
+            (sides,) = _sides(edge, np.array([corner]))
             way = sides[(sides @ tip.way).argmax()]
             if (inward := -way @ near.normal[0]) > _SQUARELY:
                 depth = width * (1 if tip.outermost else DEPTH)
@@ -92,9 +93,8 @@ def squared_off(system: System, ends: list[Tip]) -> Vectors:
 def tucked_in(system: System, gaps: Matrix) -> Vectors:
     """The same within each piece: a hidden corner goes back to the depth that it had."""
     edge, moves = system.edge, np.zeros_like(system.edge.points)
-    before = edge.following.argsort()
     for near, wanted in _holds(system, gaps):
-        sides = unit(np.stack([edge.steps[before[near.point]], -edge.steps[near.point]], 1))
+        sides = _sides(edge, near.point)
         inward = -(sides * near.normal[:, None]).sum(2)
         side, rows = inward.argmax(1), np.arange(len(near))
         off = (near.relative(edge.points) * near.normal).sum(1) - wanted
@@ -104,6 +104,37 @@ def tucked_in(system: System, gaps: Matrix) -> Vectors:
         slides = sides[rows, side] * (off / inward.max(1).clip(_SQUARELY)).clip(-5, 5)[:, None]
         moves[near.point[hidden]] = slides[hidden]
     return moves
+
+
+def drawn_back(system: System, ends: list[Tip], moves: Vectors) -> Vectors:
+    """With more moves, for corners that should be hidden and have come out beyond a thin host."""
+    edge = replace(system.edge, points=system.edge.points + moves)
+    hidden = np.concatenate([piece.lifted.covered for piece in system.draft.pieces])
+    hidden |= hidden[edge.following.argsort()]
+    for tip in (tip for tip in ends if not tip.open and not tip.outermost):
+        hidden[tip.points] = True
+    near = edge.contacts(_POKING_PX)
+    hidden[near.point[near.height < -_FLUSH_PX]] = False  # and so it is
+    near = near[hidden[near.point] & (edge.t[near.point] == 0)]
+    sides = _sides(edge, near.point)
+    outward = (sides * near.normal[:, None]).sum(2)
+    side, rows = outward.argmax(1), np.arange(len(near))
+    is_corner = (sides[:, 0] * sides[:, 1]).sum(1) > -_SQUARELY
+    pokes = is_corner & (outward.max(1) > _SQUARELY) & (near.height > _FLUSH_PX / 4)
+    slides = sides[rows, side] * ((near.height + 1) / outward.max(1).clip(_SQUARELY))[:, None]
+    # It slides along the stroke's long side. The other side must be the stroke's short end.
+    lengths = np.bincount(edge.segment, edge.lengths)
+    beside = lengths[edge.segment[[edge.following.argsort()[near.point], near.point]]].T
+    side_px, end_px = beside[rows, side], beside[rows, 1 - side]
+    pokes &= (side_px > end_px + 2 * _POKING_PX) & (end_px < 1.5 * system.draft.stem_px)
+    moves = moves.copy()
+    moves[near.point[pokes]] -= slides[pokes]
+    return moves
+
+
+def _sides(edge: Polyline, corners: Indices) -> Vectors:
+    """(corners, 2, 2): the ways in which its two sides run into each."""
+    return unit(np.stack([edge.steps[edge.following.argsort()[corners]], -edge.steps[corners]], 1))
 
 
 def _cap(edge: Polyline, tip: Tip, widest: float) -> list[int]:

@@ -40,6 +40,7 @@ class Library(NamedTuple):
     tangled: Matrix  # the same: whether they share a shape
     astray: Values  # of its element, beyond what is usual in the font
     misfit: Values  # how much worse than is usual in the font it fits the content glyph
+    unlike: Values  # how far it was drawn as another stroke than the content glyph has
 
 
 def strokes_of(skeletons: Sequence[Skeleton]) -> Strokes:
@@ -86,8 +87,8 @@ def library_of(references: Sequence[Reference]) -> Library:
         _padded([(e.contours.draws.T @ e.contours.draws)[known.element] for e, known in pairs]),
         # In a running hand no stroke fits the content glyph well.
         (astray - np.quantile(astray, 0.6)).clip(0),
-        (misfit - np.quantile(misfit, 0.5)).clip(0)
-        + unlikeness(departed, strokes.kinds, strokes.lengths),
+        (misfit - np.quantile(misfit, 0.5)).clip(0),
+        unlikeness(departed, strokes.kinds, strokes.lengths),
     )
 
 

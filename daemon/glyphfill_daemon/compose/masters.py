@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
+from fontTools.misc.transform import Transform
 
 from glyphfill.contract.charsets import Script, script_of
 from glyphfill_daemon.characters.content import ContentSource
@@ -106,5 +107,5 @@ class Master:
         )
         return centre - old_centre, size / old_size
 
-    def _lift(self, part: Part, trimmed: tuple[End, ...], tilt: float) -> Lifted:
+    def _lift(self, part: Part, trimmed: tuple[End, ...], tilt: Transform) -> Lifted:
         return self.lead.lift(part, trimmed, tilt, self.outline(part.char), self.frame)

@@ -15,6 +15,7 @@ from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points, Values
 SAME_FORM = 0.22  # strokes whose forms are further apart are never matched
 _SAME_SCALE = 150.0  # a fit leans to one scale on both axes, as if for points this far apart
 _USUAL_LENGTH_PX = 500
+_LEANS = 0.08  # a lesser slope may pass for level or upright
 _NEAR_PX = 14  # an end that is further from its place shows
 
 
@@ -131,6 +132,19 @@ def fitted(old: Matrix, new: Matrix) -> tuple[float, float, float]:
 
 
 @njit(cache=True, nogil=True)
+def _lean(line: Points) -> float:
+    across, up = abs(line[-1, 0] - line[0, 0]), abs(line[-1, 1] - line[0, 1])
+    return min(across, up) / (max(across, up) + 1e-6)
+
+
+@njit(cache=True, nogil=True)
+def _leans_otherwise(ours: Points, theirs: Points) -> float:
+    """No stretching makes an upright stroke lean, as that of 五 must. A lone one can be tilted."""
+    first, second = _lean(ours), _lean(theirs)
+    return min(max(abs(first - second) / _LEANS - 1, 0), 1) if min(first, second) < 0.02 else 0
+
+
+@njit(cache=True, nogil=True)
 def flaws(wanted: Strokes, library: Library, reference: int, pairs: Indices) -> Values:
     """How much a match has of each Flaw."""
     theirs, row, found = library.strokes, library.starts[reference], np.zeros(FLAWS)
@@ -163,7 +177,9 @@ def flaws(wanted: Strokes, library: Library, reference: int, pairs: Indices) -> 
         found[Flaw.OTHER_KIND.value] += kinds_apart(
             wanted.kinds[own], wanted.turns[own], theirs.kinds[other], theirs.turns[other]
         )
-        found[Flaw.MISFIT.value] += library.misfit[other]
+        found[Flaw.MISFIT.value] += library.misfit[other] + library.unlike[other]
+        if len(pairs) > 1 and max(wanted.kinds[own], theirs.kinds[other]) < Kind.BENT.value:
+            found[Flaw.OTHER_KIND.value] += _leans_otherwise(wanted.lines[own], theirs.lines[other])
         for second in pairs:
             joins = wanted.joins[own, second[0]], theirs.joins[other, second[1]]
             found[Flaw.OTHER_JOINS.value] += _JOINS_APART[joins] / 2

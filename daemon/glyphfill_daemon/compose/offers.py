@@ -43,7 +43,7 @@ STRAY, STRAY_PX = 0.08, 11  # for each pixel past these, where the strokes are n
 OTHER_FORM = 0.35  # the most for that, if both are surely the component
 ACCEPTED = 0.15  # a glyph that was generated: its small faults would add up from copy to copy
 NEVER = 100.0
-_SHARED = 0.3  # the quantile of a component's misfits that is taken for its form
+_SHARED = 0.3  # the quantile of a component's unlikeness that is taken for its form
 _LOOKED_AT = 8  # parts with the name, for each wanted part
 _LOOK_ALIKE_PX = 14  # one that strays further may be another character, as 己 is beside 巳
 _SHORT_PX = 90  # a form may lack a short stroke. Without a long one it is another component.
@@ -78,7 +78,7 @@ class _Alike(NamedTuple):
     boxes: Matrix
     odd: Values  # the cost of not being the designer's usual form
     severed: Values  # how many joins it takes to cut each out
-    misfit: float  # what they share of that is the designer's form
+    unlike: float  # what they all have of that is the designer's form
 
 
 class Offers:
@@ -146,8 +146,8 @@ class Offers:
             shapes, boxes = np.array([p.shape for p in parts]), np.array([_box(p) for p in parts])
             severed = np.array([_severed(*each) for each in drawn])
             rows = [self.library.starts[self.numbers[p.char]] + p.strokes for p in parts]
-            misfit = np.quantile([self.library.misfit[each].sum() for each in rows], _SHARED)
-            self._alike[name] = _Alike(shapes, boxes, odd, severed, float(misfit))
+            unlike = np.quantile([self.library.unlike[each].sum() for each in rows], _SHARED)
+            self._alike[name] = _Alike(shapes, boxes, odd, severed, float(unlike))
         return self._alike[name]
 
     def _component(self, node: Part, wanted: Wanted, part: Part, extra: float) -> Offer:
@@ -159,10 +159,9 @@ class Offers:
         )
         number = self.numbers[part.char]
         found = flaws(wanted.strokes, self.library, number, pairs)
-        if len(part.strokes) > 1 and part.name == node.name:
-            if len(self.named[part.name]) > 2:
-                found[Flaw.MISFIT] = max(found[Flaw.MISFIT] - self._alike_of(part.name).misfit, 0)
-            found[[Flaw.MISFIT, Flaw.ASTRAY]] *= POOR_FIT
+        if part.name and part.name == node.name:
+            found[Flaw.MISFIT] = max(found[Flaw.MISFIT] - self._alike_of(part.name).unlike, 0)
+            found[[Flaw.MISFIT, Flaw.ASTRAY]] *= POOR_FIT if len(part.strokes) > 1 else 1
         own_form = self._is_own_form(node, part, pairs)
         if len(node.strokes) != len(part.strokes):
             stray = _stray_cost(part, node)

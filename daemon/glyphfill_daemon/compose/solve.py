@@ -68,7 +68,8 @@ def finish(draft: Draft) -> Draft:
         )
         if np.abs(system.edge.points - before).max() < 0.4:
             break
-    made = system.result(joins.squared_off(system, ends) + joins.tucked_in(system, gaps))
+    moves = joins.squared_off(system, ends) + joins.tucked_in(system, gaps)
+    made = system.result(joins.drawn_back(system, ends, moves))
     return replace(made, pieces=[replace(piece, finished=True) for piece in made.pieces])
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
-from fontTools.misc.transform import Transform
+from fontTools.misc.transform import Identity, Offset, Transform
 
 from glyphfill.contract.options import Outlines
 from glyphfill_daemon.characters import content
@@ -32,7 +32,7 @@ from glyphfill_daemon.references.placing import Placing
 from glyphfill_daemon.references.reference import Reference
 
 _SHARP = 0.7
-_LEAST_TILT = 0.05
+_TILTS = 0.05, 0.45  # the least slope that is worth adding, and the most
 
 
 class Further(Protocol):
@@ -104,7 +104,7 @@ class Style:
         self,
         part: Part,
         trimmed: tuple[End, ...],
-        tilt: float = 0,
+        tilt: Transform = Identity,
         drawing: Outline | None = None,
         frame: Frame | None = None,
     ) -> Lifted:
@@ -115,9 +115,7 @@ class Style:
         lines, cover = reference.lines[part.strokes], reference.measures.cover[part.strokes]
         for end in trimmed:
             cover[end] = len(reference.contours.draws.T)  # as if another element had hidden it
-        if tilt:
-            shear = Transform(1, tilt, 0, 1, 0, -tilt * part.centre[0])
-            outline, lines = outline.moved(shear), transform(lines, shear)
+        outline, lines = outline.moved(tilt), transform(lines, tilt)
         return Lifted.of(
             outline, (frame or self.frame).stems_px, part, lines, cover, whole.render()
         )
@@ -144,7 +142,9 @@ class Style:
 
     def _recipe_of(self, part: Part, trimmed: tuple[End, ...]) -> list[Cutting]:
         if trimmed:
-            cutting = without_terminals(self._lifted(part, (), 0), trimmed, self.frame.stem_px)
+            cutting = without_terminals(
+                self._lifted(part, (), Identity), trimmed, self.frame.stem_px
+            )
             return [*self._recipe(part, ()), cutting] if cutting else []
         reference = self.references[part.char]
         if uncut := self.planner.hand.uncut(reference, part):
@@ -188,12 +188,17 @@ class Style:
         return self.weighed(self._trimmed(piece), self.habits, self.frame.weight)
 
 
-def _tilt(target: Part, source: Part) -> float:
-    """The slope to add to a lone bar. No stretching makes a level one rise, as that of 七 must."""
-    slopes = []
-    for part in (target, source):
-        if part.skeleton.kinds[part.strokes].tolist() != [Kind.LEVEL]:
-            return 0
-        across, up = np.subtract(*part.skeleton.lines[part.strokes[0], [0, -1]])
-        slopes.append(up / across)
-    return round(slopes[0] - slopes[1], 2) if abs(slopes[0] - slopes[1]) > _LEAST_TILT else 0
+def _tilt(target: Part, source: Part) -> Transform:
+    """For a lone bar or stem. No stretching makes a level one rise, as that of 七 must."""
+    kinds = [part.skeleton.kinds[part.strokes].tolist() for part in (target, source)]
+    if kinds[1] not in ([Kind.LEVEL], [Kind.UPRIGHT]) or len(kinds[0]) > 1:
+        return Identity
+    ours, theirs = (
+        np.subtract(*part.skeleton.lines[part.strokes[0], [0, -1]]) for part in (target, source)
+    )
+    along = int(kinds[1] == [Kind.UPRIGHT])
+    slope = round(ours[1 - along] / (ours[along] + 1e-6) - theirs[1 - along] / theirs[along], 2)
+    if not _TILTS[0] < abs(slope) < _TILTS[1]:
+        return Identity
+    shear = Transform(1, 0, slope, 1) if along else Transform(1, slope, 0, 1)
+    return Offset(*source.centre).transform(shear).translate(*-source.centre)

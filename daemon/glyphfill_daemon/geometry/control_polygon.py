@@ -3,14 +3,18 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.geometry.arrays import Points, Values, Vector
+from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Points, Values, Vector
 from glyphfill_daemon.geometry.edge import turn, unit
 from glyphfill_daemon.geometry.raster import ON_CURVE, Outline
 from glyphfill_daemon.geometry.springs import balance
 
 DENT_PX = 14.0  # a change of course over a longer way than this is meant, and stays
 MOST_PX = 1.1  # that a point may move: more would show in the weight
+REACH_PX = 18.0  # a side's turning is evened out over about this length
+_LONG_PX = 6  # of handles: between such, a kink is a slip
+_TIGHT_PX = 15  # a curve with a smaller radius is no side
 _CORNER = 0.3  # in radians
 _LEVEL, _EXACT_PX, _NO_LENGTH_PX = 0.02, 0.02, 0.2
 _FIRM = 1e4
@@ -41,6 +45,24 @@ class ControlPolygon:
         stem &= node & node[after]
         self.fixed = self.corner | stem | stem[before]
 
+    @property
+    def gentle(self) -> Mask:
+        """The points of a stroke's sides, as against its terminals and its corners."""
+        return (np.abs(self.turns) * _TIGHT_PX < self.spans) & ~self.corner & ~self.smooth
+
+    def nearness(self, some: Indices, others: Indices) -> Matrix:
+        """From 1 to 0, for each two points. It is 0 unless they lie on one side of a stroke."""
+        one_side = self.ahead[some] @ self.ahead[others].T > 0.6
+        one_side &= self.contour[some, None] == self.contour[others]
+        squares = cdist(self.points[some], self.points[others], "sqeuclidean")
+        return one_side * np.exp(-squares / REACH_PX**2)
+
+    def spread(self, turns: Values, some: Indices, share: Values | float) -> Values:
+        """The turns, with a share of what is uneven among some points spread along their side."""
+        near, spans, turns = self.nearness(some, some), self.spans[some], turns.copy()
+        turns[some] += share * (spans * (near @ turns[some]) / (near @ spans + 1e-9) - turns[some])
+        return turns
+
     def turning(self, due: Values, drawn: "ControlPolygon") -> Outline:
         """With points moved sideways, as little as they can, so that it turns as is due.
 
@@ -58,7 +80,7 @@ class ControlPolygon:
             np.concatenate([trios, trios]),
             np.concatenate([to_turn, to_swing]),
             np.concatenate([stiffness, _FIRM * drawn.level]),
-            np.concatenate([(due - self.turns) * ~drawn.smooth, turn(self.legs, drawn.legs)]),
+            np.concatenate([due - self.turns, turn(self.legs, drawn.legs)]),
             np.where(drawn.fixed, _FIRM**2, self.spans / DENT_PX**4),
         )
         furthest = np.maximum.reduceat(np.abs(sideways), np.append(0, self.outline.ends[:-1] + 1))
@@ -71,7 +93,10 @@ def without_dents(outline: Outline, drawn: Outline, scale: Vector) -> Outline:
     """Nodes are moved one by one, so a reshaped curve with close nodes is a little lumpy.
 
     It should turn as it did in the drawing, or as plain scaling would make it, or in between.
+    A long side also loses a slight kink, which stretching would bring out.
     """
     now, was = ControlPolygon(outline), ControlPolygon(drawn)
     scaled = turn(was.legs[was.before] * scale, was.legs * scale)
-    return now.turning(now.turns.clip(*np.sort([was.turns, scaled], axis=0)), was)
+    due = now.turns.clip(*np.sort([was.turns, scaled], axis=0))
+    due[was.smooth] = now.turns[was.smooth] * (was.spans[was.smooth] < _LONG_PX)
+    return now.turning(due, was)

@@ -7,18 +7,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix
+from glyphfill_daemon.geometry.arrays import Mask
 from glyphfill_daemon.geometry.control_polygon import ControlPolygon
 from glyphfill_daemon.geometry.cutting import Cutting
 from glyphfill_daemon.geometry.edge import Segments
 from glyphfill_daemon.geometry.raster import Outline
 
-REACH_PX = 18.0  # a side is smoothed for about this far from the crossing
 STEP_PX = 2.0  # the most between the straight parts of one side
 _LEVEL = 0.02
-_TERMINAL, _TIGHT_PX = 0.8, 15  # a bridge that turns further is no side; nor is a smaller radius
+_TERMINAL = 0.8  # in radians: a bridge that turns further is no side
 
 
 def faired(recipe: Sequence[Cutting], outline: Outline) -> Outline:
@@ -57,21 +55,8 @@ def _smoothed(outline: Outline, segments: Segments, bridges: Mask) -> Outline:
     polygon = ControlPolygon(outline)
     handles = segments.points[bridges, 1:3]
     handles = handles[np.abs(polygon.turns[handles].sum(1)) < _TERMINAL].ravel()
-    gentle = np.abs(polygon.turns) * _TIGHT_PX < polygon.spans
-    gentle[handles] = True
-    bends = np.flatnonzero(gentle & ~polygon.corner & ~polygon.smooth)
-    if not len(handles) or not len(bends):
+    if not len(handles):
         return outline
-
-    points, ahead, contour = polygon.points, polygon.ahead, polygon.contour
-
-    def nearness(others: Indices) -> Matrix:
-        one_side = (ahead[bends] @ ahead[others].T > 0.6) & (
-            contour[bends, None] == contour[others]
-        )
-        return one_side * np.exp(-cdist(points[bends], points[others], "sqeuclidean") / REACH_PX**2)
-
-    near, turns, spans = nearness(bends), polygon.turns[bends], polygon.spans[bends]
-    due = polygon.turns.copy()
-    due[bends] += nearness(handles).max(1) * (spans * (near @ turns) / (near @ spans) - turns)
-    return polygon.turning(due, polygon)
+    bends = np.union1d(np.flatnonzero(polygon.gentle), handles)
+    share = polygon.nearness(bends, handles).max(1)
+    return polygon.turning(polygon.spread(polygon.turns, bends, share), polygon)
