@@ -194,6 +194,9 @@ class Planner:
             # A group could leave out the very dot that makes it the font's own form.
             if own_forms := [offer for offer in found[node.members] if offer.own_form]:
                 found[node.members] = own_forms
+            # In the content font, only its name tells a steep rising stroke from a sweep.
+            if node.name == "㇀" and (named := [o for o in found[node.members] if o.named]):
+                found[node.members] = named
             if not node.children and len(node.strokes) > 1 and not found[node.members]:
                 found[node.members] = self.offers.look_alikes(node, searches[0][1])
         return self.hand.suited(found, target)
