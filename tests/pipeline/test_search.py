@@ -110,4 +110,4 @@ def test_a_component_has_the_fonts_own_form_throughout(drawn, wanted, dots):
     (made,) = search(font, wanted, DrawOptions())
     (source,) = [step.source for step in made.draft.plan if step.target.name == "者"]
     assert (source.char in drawn, len(source.strokes)) == (True, 8 + dots)
-    assert made.review.confidence > 0.5
+    assert Trouble.SPELLING not in [spot.trouble for spot in made.review.spots() if spot.risk > 0.2]

@@ -93,6 +93,8 @@ class Master:
                     source, self.lead.references[source.char].region
                 )
                 shift, growth = self._change(piece.step.target, self.lead.region)
+                if piece.step.is_makeshift:  # it is only a small part of that element
+                    shift, growth = 0 * shift, growth_there
                 scale = piece.scale * growth / growth_there
                 own = replace(own, centre=piece.centre + shift - scale * shift_there, scale=scale)
             return self.lead.weighed(own, self.habits, self.frame.weight)
