@@ -30,6 +30,7 @@ _STEM, _FEATURE, _SIDE, _JOINT, _FLUSH, _RIGID = 35.0, 5e4, 6e3, 60.0, 2e4, 1e7
 FEATURE_PX = 32  # a longer segment stretches with its stroke
 _TIGHT, _KINK = 2.0, 0.25  # a gentle curve has a radius of so many stems, and no sharper node
 _CORNER, _ACROSS = 0.5, 0.35  # a turn in radians, and the sine at which two edges cross
+_ROOM_PX = 8  # of bone: a part with twice this is no lone stroke, however heavy
 _OPEN = 0.72  # of its scaled width, what a narrow counter must keep
 
 Map = Callable[[Points], Points]
@@ -113,7 +114,7 @@ def _with_flesh(
     """The nodes on one axis, given where the map takes them (`plain`) and their bone (`moved`)."""
     extent = np.ptp(bone + flesh) + 1e-6
     # 1 for a part, 0 across a lone stroke, which has no room to give.
-    room = min(max(3 * np.ptp(bone) / extent - 1, 0), 1)
+    room = min(max(3 * np.ptp(bone) / extent - 1, np.ptp(bone) / _ROOM_PX - 1, 0), 1)
     scale = np.ptp(plain) / extent if room else 1.0
     new = moved + np.minimum(weight, scale * bearable) * flesh
     # Flesh that kept its size now reaches past the part's box, or falls short of it.
