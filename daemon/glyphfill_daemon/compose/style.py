@@ -151,8 +151,10 @@ class Style:
             return uncut
         contours = reference.contours
         recipe = contours.recipe(part.members, self._as_drawn)
-        if len(recipe) == 1 and self._sharp:
-            return [recipe[0].with_corners(contours.outline)]
+        if self._sharp:
+            # A second cutting numbers the first one's segments, so only the last may change.
+            drawn = contours.outline if len(recipe) == 1 else contours.apart
+            recipe[-1:] = [each.with_corners(drawn) for each in recipe[-1:]]
         return recipe
 
     def _trimmed(self, piece: Piece) -> Piece:

@@ -21,6 +21,7 @@ IN_LINE = 0.9985  # cosine of three degrees
 _STRAY_PX, _CRUMB_PX = 1, 40  # in area: a slip of the pen, and an offcut
 _DETOUR = 4
 _CORNER, _GENTLE = (0.7, 2.2), 0.85  # a turn in radians; and a cosine, for the sides beside it
+_HIDDEN_PX = 30  # the most of a side that a corner may lack
 _BURIED, _BURIED_DEEP = (
     0.55,
     0.85,
@@ -86,20 +87,23 @@ class Cutting:
         controls = self.segments.controls(outline).astype(float)
 
         def cornered(run: Run, following: Run) -> Run:
-            if run.link is not Link.CURVE:
+            if run.link not in (Link.CURVE, Link.LINE):
                 return run
             last, first = controls[[run.segments[-1], following.segments[0]]]
             (enter, leave), (arrive, exit) = directions(last), directions(first)
             gentle = min(enter @ leave, arrive @ exit) > _GENTLE
             sharp = _CORNER[0] < turn(leave, arrive) < _CORNER[1]
-            if gentle and sharp and _to_meeting(last, first).min() > 0:
+            reaches = _to_meeting(last, first)
+            if gentle and sharp and 0 < reaches.min() <= reaches.max() < _HIDDEN_PX:
                 return replace(run, link=Link.CORNER)
             return run
 
-        return replace(
-            self,
-            contours=[list(map(cornered, ring, ring[1:] + ring[:1])) for ring in self.contours],
-        )
+        rings = [list(map(cornered, ring, ring[1:] + ring[:1])) for ring in self.contours]
+        sound = [
+            new if node_count(new) > 2 else old
+            for old, new in zip(self.contours, rings, strict=True)
+        ]
+        return replace(self, contours=sound)
 
     def apply(self, outline: Outline) -> Outline:
         return self.traced(outline)[0]
