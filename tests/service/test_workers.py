@@ -4,6 +4,7 @@ import os
 import pickle
 import signal
 import time
+from concurrent.futures import CancelledError
 from functools import partial
 
 import psutil
@@ -37,6 +38,13 @@ def test_batches_stay_in_order_and_outlive_a_helper(tmp_path):
         done = list(in_batches(partial(where, tmp_path / "flag", os.getpid()), range(9000)))
     assert [number for _, some in done for number in some] == list(range(9000))
     assert len({pid for pid, _ in done}) > 1
+
+
+def test_no_batch_is_taken_over_once_its_job_has_ended():
+    with WorkerPool(1).with_helpers(WORTH_HELP) as in_batches:
+        next(batches := in_batches(sum, range(9000)))
+    with pytest.raises(CancelledError):
+        list(batches)
 
 
 def test_a_prepared_font_draws_the_same_once_it_is_sent(pristine):

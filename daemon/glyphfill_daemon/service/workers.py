@@ -8,7 +8,7 @@ import pickle
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import takewhile
@@ -82,7 +82,7 @@ class Helpers:
 
     def __init__(self, workers: WorkerPool) -> None:
         self.workers, self.started = workers, list[Helper]()
-        self._has_turn, self._is_wanted = False, threading.Event()
+        self._has_turn, self._is_over, self._is_wanted = False, False, threading.Event()
 
     def start_for(self, glyphs: int) -> None:
         count = self.workers.room_for_helpers() if glyphs >= WORTH_HELP else 0
@@ -91,6 +91,7 @@ class Helpers:
             self.started.extend(Helper() for _ in range(count))
 
     def end(self) -> None:
+        self._is_over = True
         for helper in self.started:
             helper.end()
         if self._has_turn:
@@ -130,6 +131,8 @@ class Helpers:
             try:
                 made = (helper := ready.get_nowait()).do(work, some)
             except (Empty, EOFError, OSError):  # none is free yet, or it died
+                if self._is_over:  # or the next job would wait for the batches of ended helpers
+                    raise CancelledError from None
                 return self.workers.pool.submit(work, some).result()
             ready.put(helper)
             return made
