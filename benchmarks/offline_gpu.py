@@ -1,13 +1,15 @@
 """Check, time and train on a GPU machine that has no network.
 
-    python -m benchmarks.offline_gpu pack CORPUS            # fills build/kit, 45 MiB
-    python -m benchmarks.offline_gpu check RESULTS          # there: the GPU against the CPU
+    python -m benchmarks.offline_gpu pack CORPUS            # fills build/kit, 36 MiB
+    python -m benchmarks.offline_gpu check RESULTS [COUNT]  # there: the GPU against the CPU
     python -m benchmarks.offline_gpu train RESULTS OPTION…  # there: as `glyphfill train`
 
 The machine needs Python 3.12 on x86-64, with torch, accelerate, numba, OpenCV, SciPy, contourpy,
-Pillow, fontTools, typer and rich. `train` resumes, and leaves the model in RESULTS.
+Pillow, fontTools, attrs, regex, requests, typer and rich. `train` resumes, and leaves the model in
+RESULTS.
 """
 
+import hashlib
 import json
 import os
 import shutil
@@ -16,23 +18,34 @@ import sys
 import tarfile
 import tempfile
 import time
+from importlib.metadata import version
 from pathlib import Path
 from random import Random
 
-KIT = Path("build/kit").resolve()
+KIT = Path("build/kit/kit.txz").resolve()
 WORK = Path(tempfile.gettempdir(), "glyphfill-kit")
-PIP = (sys.executable, "-m", "pip", "--quiet")
 CARRIED = (
-    "diffusers filelock freetype-py grpcio grpcio-health-checking importlib_metadata "
-    "manimgx-fonts-cjk platformdirs protobuf psutil pylopdf-fonts-th shapely skia-pathops ufoLib2"
+    "diffusers filelock freetype-py glyphsLib grpcio grpcio-health-checking importlib_metadata "
+    "manimgx-fonts-cjk openstep-plist platformdirs protobuf psutil pylopdf-fonts-th shapely "
+    "skia-pathops ufoLib2 zipp"
 )
 LEFT_OUT = frozenset({"source-han-serif", "zen-gothic", "yomogi", "gowun-batang", "poor-story"})
 GLYPHS = 600  # of each face: what fits
 
 
-def pack(corpus: Path) -> None:
-    from importlib.metadata import version
+def install(site: Path) -> None:
+    """What the machine lacks. One archive of it all is a third smaller than the wheels."""
+    wanted = [f"{name}=={version(name)}" for name in CARRIED.split()]
+    platforms = [f"--platform=manylinux{tag}_x86_64" for tag in ("2014", "_2_17", "_2_28")]
+    target = ["--only-binary=:all:", "--python-version=3.12", *platforms, "--target", site]
+    pip = [sys.executable, "-m", "pip", "--quiet", "install", "--no-deps", "--no-compile"]
+    subprocess.run([*pip, *target, *wanted], check=True)
+    # glyphfill runs from its source there, and only needs to know its version.
+    (about := site / "glyphfill.dist-info").mkdir()
+    (about / "METADATA").write_text(f"Name: glyphfill\nVersion: {version('glyphfill')}\n")
 
+
+def pack(corpus: Path) -> None:
     from fontTools import subset
     from fontTools.ttLib import TTFont
 
@@ -40,19 +53,13 @@ def pack(corpus: Path) -> None:
     from glyphfill.contract.charsets import charset
     from glyphfill_daemon.training.faces import Face, lineages
 
-    shutil.rmtree(KIT, ignore_errors=True)
-    wheels = [f"{name}=={version(name)}" for name in CARRIED.split()]
-    platforms = [f"--platform=manylinux{tag}_x86_64" for tag in ("2014", "_2_17", "_2_28")]
-    target = ["--only-binary=:all:", "--python-version=3.12", *platforms]
-    subprocess.run([*PIP, "download", "--no-deps", *target, "-d", KIT, *wheels], check=True)
-    # glyphfill runs from its source there, and only needs to know its version.
-    (about := KIT / "glyphfill.dist-info").mkdir()
-    (about / "METADATA").write_text(f"Name: glyphfill\nVersion: {version('glyphfill')}\n")
-
+    KIT.parent.mkdir(parents=True, exist_ok=True)
     common = set(charset("gb2312") + charset("jis-1") + charset("ksx1001"))
     options = subset.Options(hinting=False, layout_features=[])
     options.drop_tables += ["gasp", "GDEF", "GPOS", "GSUB", "vhea", "vmtx"]  # some are malformed
-    with tempfile.TemporaryDirectory() as scratch, tarfile.open(KIT / "data.txz", "w:xz") as data:
+    with tempfile.TemporaryDirectory() as scratch, tarfile.open(KIT, "w:xz") as data:
+        install(site := Path(scratch, "site"))
+        data.add(site, site.name)
         cut(noto_serif(), charset("gb2312-1")[::10]).save(ufo := Path(scratch, "Font.ufo"))
         data.add(ufo, ufo.name)
         for lineage in lineages(corpus, LEFT_OUT):
@@ -66,29 +73,38 @@ def pack(corpus: Path) -> None:
             font.flavor = None
             font.save(small := Path(scratch, "face.otf"))
             data.add(small, f"fonts/{lineage.name}/{lineage.script}.otf")
+    print(f"{KIT} has {KIT.stat().st_size / 2**20:.1f} MiB.")
+
+
+def unpack() -> None:
+    """Once for each kit. A run that was begun stays."""
+    with KIT.open("rb") as file:
+        done = WORK / f"unpacked-{hashlib.file_digest(file, 'sha256').hexdigest()}"
+    if not done.exists():
+        for old in ("site", "fonts", "Font.ufo"):
+            shutil.rmtree(WORK / old, ignore_errors=True)
+        shutil.unpack_archive(KIT, WORK, "xztar", filter="data")
+        done.touch()
 
 
 def glyphfill(*arguments: object, **settings: str) -> str:
-    site = WORK / "site"
-    if not site.exists():
-        wheels = ["--no-index", "--no-deps", "--target", site, *KIT.glob("*.whl")]
-        subprocess.run([*PIP, "install", *wheels], check=True)
-        shutil.unpack_archive(KIT / "data.txz", WORK, "xztar", filter="data")
-    folders = (str(Path(each).resolve()) for each in ("plugin", "daemon", KIT, site))
+    folders = (str(Path(each).resolve()) for each in ("plugin", "daemon", WORK / "site"))
     settings |= {"PYTHONPATH": os.pathsep.join(folders), "GLYPHFILL_HOME": str(WORK / "home")}
     command = [sys.executable, "-m", "glyphfill", *map(str, arguments)]
     return subprocess.check_output(command, env=os.environ | settings, text=True)
 
 
-def check(results: Path) -> None:
+def check(results: Path, count: str = "256") -> None:
     """The same glyphs on the best device and on the CPU."""
-    text = "".join(map(chr, range(0x5400, 0x5500)))
+    unpack()
+    text = "".join(map(chr, range(0x5400, 0x5400 + int(count))))
     found = {}
     for name, settings in (("best", {}), ("cpu", {"GLYPHFILL_DEVICE": "cpu"})):
         shutil.rmtree(copy := WORK / f"{name}.ufo", ignore_errors=True)
         glyphfill("fill", WORK / "Font.ufo", "--chars", "永", "--output", copy, **settings)
         began = time.monotonic()
-        report = json.loads(glyphfill("fill", copy, "--chars", text, "--json", **settings))
+        asked = "--chars", text, "--effort", "normal"  # a GPU would try harder by default
+        report = json.loads(glyphfill("fill", copy, *asked, "--json", **settings))
         filled = report["filled"]
         found[name] = {
             "device": json.loads(glyphfill("status", "--json"))["device"],
@@ -103,6 +119,7 @@ def check(results: Path) -> None:
 
 
 def train(results: Path, *options: str) -> None:
+    unpack()
     glyphfill("train", WORK / "fonts", "--output", WORK / "run", *options)
     shutil.copytree(WORK / "run/model", results / "model", dirs_exist_ok=True)
 
