@@ -13,7 +13,6 @@ from glyphfill_daemon.compose.demands import Assembly
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.matching import Flaw
 from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points, Vectors
-from glyphfill_daemon.geometry.blemishes import merged
 from glyphfill_daemon.geometry.edge import turn
 from glyphfill_daemon.geometry.ink_edge import InkEdge
 from glyphfill_daemon.geometry.raster import CANVAS_PX
@@ -74,7 +73,7 @@ class Closeup(NamedTuple):
 
 def ink_edge(assembly: Assembly) -> tuple[InkEdge, Indices, Indices]:
     """And for each of its spots, the nearest point of the assembly's edge, and that one's role."""
-    edge = InkEdge.of(merged(assembly.edge))
+    edge = assembly.draft.ink_edge
     nearest = KDTree(assembly.edge.points).query(edge.points)[1]
     return edge, nearest, np.concatenate([each.roles for each in assembly.draft.pieces])[nearest]
 

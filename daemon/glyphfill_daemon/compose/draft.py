@@ -23,8 +23,10 @@ from glyphfill_daemon.geometry.arrays import (
     Vector,
     Vectors,
 )
+from glyphfill_daemon.geometry.blemishes import merged
 from glyphfill_daemon.geometry.control_polygon import without_dents
 from glyphfill_daemon.geometry.handles import with_nodes
+from glyphfill_daemon.geometry.ink_edge import InkEdge
 from glyphfill_daemon.geometry.polyline import Polyline
 from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline, enlarge
 from glyphfill_daemon.references.habits import Habits
@@ -185,6 +187,11 @@ class Draft:
     @property
     def plan(self) -> list[Step]:
         return [piece.step for piece in self.pieces]
+
+    @cached_property
+    def ink_edge(self) -> InkEdge:
+        """Of all its pieces, merged."""
+        return InkEdge.of(merged(Polyline.joined([piece.edge for piece in self.pieces])))
 
     def bent(self, bends: Matrix) -> "Draft":
         pieces = [replace(piece, bend=bend) for piece, bend in zip(self.pieces, bends, strict=True)]

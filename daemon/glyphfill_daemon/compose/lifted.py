@@ -19,7 +19,7 @@ from glyphfill_daemon.geometry.arrays import (
 )
 from glyphfill_daemon.geometry.elastic import Elastic, passes_through
 from glyphfill_daemon.geometry.polyline import Contacts, Polyline
-from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline
+from glyphfill_daemon.geometry.raster import Outline, pixels_at
 from glyphfill_daemon.references.measures import REACH_PX
 
 _ON_EDGE_PX = 0.3
@@ -115,6 +115,4 @@ class Lifted:
 
 
 def _covered(edge: Polyline, ink: Image) -> Mask:
-    outside = edge.points + edge.steps / 2 + 1.2 * edge.normals
-    x, y = outside.clip(0, CANVAS_PX - 1).astype(int).T
-    return ink[y, x] > 0.8
+    return pixels_at(ink, edge.points + edge.steps / 2 + 1.2 * edge.normals) > 0.8

@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 
 from glyphfill_daemon.geometry.arrays import Image, Indices, Mask, Matrix, Points, Values, Vectors
-from glyphfill_daemon.geometry.raster import CANVAS_PX, ON_CURVE, Outline
+from glyphfill_daemon.geometry.raster import CANVAS_PX, ON_CURVE, Outline, pixels_at
 
 _THIRDS = np.array([[3, 0], [2, 1], [1, 2], [0, 3]], np.float32) / 3
 
@@ -123,8 +123,7 @@ class Edge:
 
     def reads(self, image: Image, outward_px: float) -> Values:
         """The image just outside each point, or just inside."""
-        x, y = np.clip(self.points + outward_px * self.normals, 0, CANVAS_PX - 1).astype(int).T
-        return image[y, x]
+        return pixels_at(image, self.points + outward_px * self.normals)
 
 
 @njit(cache=True, nogil=True)

@@ -20,6 +20,7 @@ from glyphfill_daemon.geometry.arrays import (
     Images,
     Indices,
     Points,
+    Values,
     Vectors,
 )
 
@@ -124,6 +125,11 @@ def as_cubics(shape: Outline) -> Outline:
 def transform(points: Points, by: Transform) -> Points:
     matrix = np.array(by, points.dtype).reshape(3, 2)
     return points @ matrix[:2] + matrix[2]
+
+
+def pixels_at(image: Image, points: Points) -> Values:
+    x, y = points.clip(0, CANVAS_PX - 1).astype(int).T
+    return image[y, x]
 
 
 def shrink(image: Image, size_px: int = MODEL_PX) -> Image:

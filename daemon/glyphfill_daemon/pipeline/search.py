@@ -50,6 +50,10 @@ class _Search:
     def leader(self) -> Attempt:
         return self.tried[self.best]
 
+    @property
+    def unread(self) -> list[int]:
+        return [number for number, made in enumerate(self.tried) if not made.verdict]
+
     def is_good(self, budget: Budget) -> bool:
         return self.leader.review.confidence >= budget.good_enough
 
@@ -131,11 +135,15 @@ def search_variants(
     searches = _searched(prepared, chars, options)
     best = [each.leader for each in searches]
     _rounds(prepared, searches, options, _FOR_VARIANTS)
-    for each in searches:
-        unread = {n: made for n, made in enumerate(each.tried) if not made.verdict}
-        for n, made in zip(unread, read(prepared, list(unread.values()), options), strict=True):
-            each.tried[n] = made
+    _read([(each, n) for each in searches for n in each.unread], prepared, options)
     return [each.variants(first) for each, first in zip(searches, best, strict=True)]
+
+
+def _read(which: list[tuple[_Search, int]], prepared: PreparedFont, options: DrawOptions) -> None:
+    """Give these attempts the stroke check's verdict."""
+    checked = read(prepared, [each.tried[number] for each, number in which], options)
+    for (each, number), made in zip(which, checked, strict=True):
+        each.tried[number] = made
 
 
 def _searched(prepared: PreparedFont, chars: Sequence[str], options: DrawOptions) -> list[_Search]:
@@ -159,8 +167,6 @@ def _rounds(
             for each in left
             if not each.leader.verdict and (each in over or each.is_good(budget))
         ]:
-            leaders = read(prepared, [each.leader for each in unread], options)
-            for each, checked in zip(unread, leaders, strict=True):
-                each.tried[each.best] = checked
+            _read([(each, each.best) for each in unread], prepared, options)
         if not (left := [each for each in plans if not each.is_good(budget)]):
             return
