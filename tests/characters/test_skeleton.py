@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from glyphfill.contract.charsets import Region, charset
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.elements import elements, some_elements
+from glyphfill_daemon.characters.limbs import in_limbs
 from glyphfill_daemon.characters.parts import tree
 from glyphfill_daemon.characters.skeleton import FREE, Join, Kind, skeleton, stroke_count
 
@@ -76,3 +77,19 @@ def test_the_elements_are_the_glyph(char, weight):
     apart = some_elements(char, region, weight, whole.members).render()
     assert np.abs(apart - content.outline(char, region, weight).render()).sum() < 0.04 * apart.sum()
     assert np.isfinite(whole.skeleton.lines).all()
+
+
+@given(st.sampled_from(charset("gb2312")))
+@example("凸")
+@example("场")
+@example("也")
+@example("了")
+def test_limbs_have_all_of_their_strokes_and_meet_at_corners(char):
+    whole = skeleton(char, Region.SC)
+    for element in range(whole.element.max() + 1):
+        cut = in_limbs(whole, element)
+        assert cut.lengths.sum() == pytest.approx(whole.lengths.sum(), rel=0.05)
+        assert np.isfinite(cut.lines).all()
+        for limb in range(len(whole.lines), len(cut.lines)):
+            assert cut.element[limb] == element
+            assert cut.is_corner(limb, 0)

@@ -14,6 +14,7 @@ from glyphfill_daemon.compose.offers import Offer, Offers, Wanted
 from glyphfill_daemon.geometry.arrays import Indices, Values
 
 _CORNER = 0.15  # the cost of each piece, as its corners are glued
+_BETTER_THAN_NONE_PX = 30  # how far a stroke may stray, if the content font's is the only other
 _BENT = 0.6  # a side that leans shows more where it must close a box
 
 
@@ -29,7 +30,8 @@ class Makeshift:
         wanted = Wanted(singly, costs)
         self.offers = defaultdict(list, offers.groups(self.element, wanted))
         for stroke in self.element.strokes.tolist():
-            self.offers[stroke,] += offers.look_alikes(self.element.only((stroke,)), wanted)
+            alone = self.element.only((stroke,))
+            self.offers[stroke,] += offers.look_alikes(alone, wanted, _BETTER_THAN_NONE_PX)
 
     def pieces(
         self, usual_cost: Callable[[Offer], float]

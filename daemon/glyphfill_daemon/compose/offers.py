@@ -117,7 +117,9 @@ class Offers:
             if extra[row] < NEVER
         ]
 
-    def look_alikes(self, node: Part, wanted: Wanted) -> list[Offer]:
+    def look_alikes(
+        self, node: Part, wanted: Wanted, within_px: float = _LOOK_ALIKE_PX
+    ) -> list[Offer]:
         """Elements with as many strokes and nearly the shape, though they join otherwise."""
         costs = {
             part: wanted.costs[self.numbers[part.char]]
@@ -125,7 +127,7 @@ class Offers:
         }
         parts = [part for part in costs if costs[part] < NEVER and part not in self.barred]
         parts.sort(key=lambda part: -part.shape @ node.shape)
-        near = (part for part in parts[:_KEPT] if stray_px(part, node) < _LOOK_ALIKE_PX)
+        near = (part for part in parts[:_KEPT] if stray_px(part, node) < within_px)
         offers = (
             self._component(node, wanted, part, 3 * OTHER_NAME + costs[part]) for part in near
         )

@@ -145,8 +145,7 @@ class Planner:
             if _is_poor(part, ranked[members]) and self._is_all_han(part) and part not in avoid:
                 makeshift = self._makeshift(part, known, frozenset(without))
                 total, pieces = makeshift.pieces(cost)
-                borrowed = BORROW * len(makeshift.element.strokes)
-                if total < (costs[members] if ranked[members] else borrowed):
+                if total < (costs[members] if ranked[members] else np.inf):
                     steps += [_step(p, [(each.cost, each)], each.cost) for p, each in pieces]
                     known = makeshift.skeleton
                     continue
