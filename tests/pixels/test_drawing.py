@@ -47,6 +47,15 @@ def test_each_stroke_of_a_reference_gets_its_own_pixels():
     assert reading.doubts.max() < 0.1
 
 
+def test_a_wide_pen_still_fits_a_stroke_that_spans_the_face():
+    nib = np.argwhere(np.ones((4, 4)))
+    bold = {char: (4 * HAN[char][:, None] + nib).reshape(-1, 2) for char in list(HAN)[:2]}
+    face = PixelFace([read(tree(char, Region.SC), cells) for char, cells in bold.items()])
+    made = next(bitmaps(face, tree("十", Region.SC)))
+    assert face.pen.tolist() == [4, 4]
+    assert (np.ptp(made.cells, axis=0) > 0.7 * face.room).all()
+
+
 @pytest.mark.parametrize(
     ("char", "blots", "counters"),
     [

@@ -1,0 +1,1 @@
+"""Glyphs of a pixel face, drawn on its own grid."""

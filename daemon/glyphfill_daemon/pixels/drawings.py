@@ -69,7 +69,7 @@ class StrokeLibrary:
 
     def __init__(self, drawn: Sequence[Drawing], standard: Standard, pen: Vector) -> None:
         numbers: dict[tuple[int, ...], int] = {}
-        self.which = np.array([numbers.setdefault(d.rows, len(numbers)) for d in drawn])
+        self.which = np.array([numbers.setdefault(d.rows, len(numbers)) for d in drawn], int)
         self.drawings = [drawn[row] for row in np.unique(self.which, return_index=True)[1]]
         self.sizes = np.array([each.size for each in self.drawings]).reshape(-1, 2)
         self.lines = np.array([each.line for each in self.drawings]).reshape(-1, POINTS, 2)

@@ -41,7 +41,9 @@ class Problems:
         face, target, goals = self.face, self.target, self.goals.copy()
         for piece in pieces:
             goals[piece.target.strokes] = piece.lines
-        goals = goals.clip(face.corner - 0.5, face.corner + face.room - 0.5)
+        # A wide pen needs room beside its line, or no drawing of a long stroke would fit.
+        inset = face.pen / 2 - 1
+        goals = goals.clip(face.corner + inset, face.corner + face.room - 1 - inset)
         piece_of = {stroke: piece for piece in pieces for stroke in piece.target.strokes.tolist()}
         choices = [self._choices(n, goal, piece_of.get(n)) for n, goal in enumerate(goals)]
         firsts = np.cumsum([0, *(len(each.costs) for each in choices)])[:-1]

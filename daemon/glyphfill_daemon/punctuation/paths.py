@@ -1,4 +1,4 @@
-"""Traits contours from points and headings. A point is x + iy, and a heading is in degrees."""
+"""Contours from points and headings. A point is x + iy, and a heading is in degrees."""
 
 import cmath
 import math
@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from fontTools.misc.bezierTools import calcCubicArcLengthC, splitCubicAtTC
 
+from glyphfill_daemon.geometry.cubic import Segment, unit
 from glyphfill_daemon.geometry.raster import CUBIC, ON_CURVE, Outline
 
-Segment = tuple[complex, ...]  # the two points of a line, or the four of a curve
 _CORNER = math.radians(20)
 _SHORTEST = 1.5  # a side that rounding leaves shorter than this is dropped
 
@@ -75,7 +75,7 @@ def bent(points: Sequence[complex], width: float) -> Path:
     """A stroke of straight parts, mitred where they meet."""
 
     def right_side(line: Sequence[complex]) -> list[complex]:
-        normals = [-1j * _unit(end - start) for start, end in pairwise(line)]
+        normals = [-1j * unit(end - start) for start, end in pairwise(line)]
         both = zip(line, [normals[0], *normals], [*normals, normals[-1]], strict=True)
         return [at + width / (a + b).conjugate() for at, a, b in both]
 
@@ -159,10 +159,6 @@ def _turn(before: Segment, after: Segment) -> float:
 
 def _heading(start: complex, end: complex) -> float:
     return math.degrees(cmath.phase(end - start))
-
-
-def _unit(vector: complex) -> complex:
-    return vector / abs(vector)
 
 
 def as_outline(paths: Sequence[Path]) -> Outline:
