@@ -11,17 +11,22 @@ from pathlib import Path
 from random import Random
 from statistics import mean
 
-from fontTools.ttLib import TTFont
-
 from benchmarks import yardstick
 from benchmarks.common import OUT, cut, fill, show, stop
-from demo import cutting
-from glyphfill.contract.charsets import charset
+from glyphfill.contract import home
+from glyphfill.contract.charsets import Region, charset
 from glyphfill_daemon.characters.coverage import Coverage
+from glyphfill_daemon.characters.parts import tree
 from glyphfill_daemon.characters.unihan import by_frequency, stroke_counts
-from glyphfill_daemon.training.faces import HELD_OUT
+from glyphfill_daemon.compose.masters import Drawings
+from glyphfill_daemon.compose.plan import Planner, cost_of
+from glyphfill_daemon.pipeline.model_set import models_in
+from glyphfill_daemon.pipeline.prepared import measure
+from glyphfill_daemon.pipeline.studying import Studies
+from glyphfill_daemon.training.faces import HELD_OUT, Face
 
 COUNT = 200
+SIMPLE = yardstick.FACES / "sets/simple-to-gb2312.json"
 ALL = charset("gb2312")
 COMMONEST = set([char for char in by_frequency() if char in ALL][:1000])
 
@@ -34,10 +39,8 @@ def choices(pool: str, seed: str) -> dict[str, str]:
     }
 
 
-def confidence(path: Path, targets: str, *options: str) -> float:
-    return round(
-        mean(g["confidence"] for g in fill(path, "--chars", targets, *options)["filled"]), 3
-    )
+def confidence(path: Path, targets: str) -> float:
+    return round(mean(g["confidence"] for g in fill(path, "--chars", targets)["filled"]), 3)
 
 
 def benchmark_face(name: str) -> None:
@@ -48,26 +51,38 @@ def benchmark_face(name: str) -> None:
         show(f"{name}, {kind}", figures)
 
 
-def corpus_face(font: Path) -> None:
-    """Its targets are none of the benchmark's."""
-    simple = json.loads((yardstick.FACES / "sets/simple-to-gb2312.json").read_bytes())["targets"]
-    free = [char for char in ALL if char not in HELD_OUT and char not in simple]
-    few = [char for char in free if stroke_counts()[char] <= 6 and char in charset("gb2312-1")]
-    targets = {"simple": "".join(Random(1).sample(few, 50))}
-    targets["any"] = "".join(Random(2).sample([c for c in free if c not in targets["simple"]], 120))
-    pool = "".join(c for c in ALL if c not in HELD_OUT and c not in "".join(targets.values()))
-    for kind, chosen in choices(pool, font.stem).items():
-        cutting.cut(TTFont(font), chosen).save(path := OUT / f"{font.stem}.ufo", overwrite=True)
-        figures = {
-            key: confidence(path, each, "--effort", "quick") for key, each in targets.items()
-        }
-        show(f"{font.stem}, {kind}", figures)
+class CorpusFace:
+    """Plans are far cheaper than fills, and their cost foretells most faults."""
+
+    def __init__(self, font: Path) -> None:
+        """Its targets are none of the benchmark's."""
+        self.name, self.face = font.stem, Face(font)
+        simple = json.loads(SIMPLE.read_bytes())["targets"]
+        free = [char for char in ALL if char not in HELD_OUT and char not in simple]
+        few = Random(1).sample([char for char in free if stroke_counts()[char] <= 6], 70)
+        others = Random(2).sample([char for char in free if char not in few], 330)
+        sample = self.face.outlines(free[::60])
+        (self.frame,) = measure([Drawings(sample, {char: {} for char in sample})], Region.SC)
+        # As in the benchmark, simple targets are drawn without the commonest simple characters.
+        self.cases = {"any": (others, {*others, *few}), "simple": (few, {*others, *few, *simple})}
+
+    def cost(self, chosen: str, targets: list[str]) -> float:
+        models = models_in(home.model_folder())
+        studies = Studies(models, self.face.outlines(list(chosen)), self.frame, Region.SC)
+        planner = Planner([studies.of(char).reference for char in chosen], self.frame.stem_px)
+        return round(mean(cost_of(planner.plan(tree(char, Region.SC))) for char in targets), 3)
+
+    def compare(self) -> None:
+        for case, (targets, without) in self.cases.items():
+            pool = "".join(char for char in ALL if char not in HELD_OUT and char not in without)
+            costs = {k: self.cost(each, targets) for k, each in choices(pool, self.name).items()}
+            show(f"{self.name}, {case}", costs)
 
 
 if __name__ == "__main__":
     OUT.mkdir(parents=True, exist_ok=True)
     for argument in sys.argv[1:]:
-        corpus_face(Path(argument))
+        CorpusFace(Path(argument)).compare()
     for face_name in () if sys.argv[1:] else ("wenkai", "wenkai-simple"):
         benchmark_face(face_name)
     stop()

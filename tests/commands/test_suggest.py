@@ -14,9 +14,14 @@ def test_common_simple_and_enclosing_characters_come_early():
     chosen = {each.char for each in found.suggested}
     commonest = list(filter(set(charset("gb2312")).__contains__, by_frequency()))[:1000]
     assert len(chosen.intersection(commonest)) > 200 / 3
-    assert chosen > set("生子日国")
+    assert chosen > set("生子的国")
     assert found.text.before == 0 and 0.15 < found.text.after < 0.6
     assert min(map(difficulty, "生子国凸")) > 2 * max(map(difficulty, "清想"))
+
+
+def test_a_component_that_cannot_be_put_together_comes_before_one_that_can():
+    found = glyphfill.suggest(NewFont(), chars="吅吕却卸", count=1)
+    assert found.suggested[0].char in "却卸"
 
 
 def test_a_share_of_text_is_given_only_for_chinese():

@@ -72,6 +72,11 @@ def rule(name: str) -> Rule | None:
     return Rule(layout if re.fullmatch("a|d|s[tblr]*", layout) else "w", *names)
 
 
+def halves_touch(name: str) -> bool:
+    """Whether the data says that they touch or overlap, though it gives them a plain layout."""
+    return bool(re.match(r"\w+/[tos]", _table().get(name, "")))
+
+
 def vowel_and_final(code: Any) -> tuple[Any, Any]:
     """Their numbers in a syllable, or in an array of them. Final 0 is none."""
     return divmod((code - 0xAC00) % 588, 28)
