@@ -13,14 +13,12 @@ from ufoLib2 import Font
 import glyphfill
 from benchmarks import yardstick
 from benchmarks.overlap import aligned_iou
-from glyphfill.commands.handwriting.continuing import continue_sides
-from glyphfill.commands.handwriting.corners import with_corners
+from glyphfill.commands.handwriting.crossing import is_crossed_out
 from glyphfill.commands.handwriting.files import Picture
-from glyphfill.commands.handwriting.fitting import fitted
 from glyphfill.commands.handwriting.importing import into_file
-from glyphfill.commands.handwriting.steadying import steadied
+from glyphfill.commands.handwriting.named import ink_of
+from glyphfill.contract.charsets import Region
 from glyphfill.state.provenance import KEY
-from glyphfill_daemon.geometry.raster import area, resample
 from tests.conftest import files
 
 SERIF = str(package_files("pylopdf_fonts_zh_cn") / "NotoSerifSC-Regular.otf")
@@ -109,46 +107,19 @@ def test_the_character_in_a_name(name, char):
     assert Picture(Path(name)).char == char
 
 
-def grainy(polygon, seed, by_px=0.5):
-    true = resample(polygon, 1)
-    noise = np.random.default_rng(seed).normal(0, by_px, (len(true) + 4, 2))
-    return true + np.mean([noise[n : n + len(true)] for n in range(5)], axis=0)
+def test_a_numbered_photo_is_no_digit(tmp_path):
+    picture("1").save(tmp_path / "1.png")
+    Image.fromarray(np.tile(picture("心", 60), (3, 3))).save(tmp_path / "2.png")
+    done = glyphfill.import_pictures(NewFont(), tmp_path)
+    assert [each.char for each in done.imported] == ["1"]
+    assert "not a sheet" in done.unread[0].reason
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_steadying_takes_out_grain_and_keeps_corners(seed):
-    corners = [(0, 0), (120, 0), (120, 14), (14, 14), (14, 120), (0, 120)]
-    true = np.array(corners, float)
-    (edge,) = with_corners([grainy(true, seed)])
-    edge = steadied(edge)
-    found = np.c_[edge.ring.real, edge.ring.imag]
-    assert area(found) == pytest.approx(area(true), rel=0.02)
-    assert np.hypot(*(found - (14, 14)).T).min() < 1
-    along = found[(found[:, 0] > 25) & (found[:, 0] < 105) & (found[:, 1] < 7), 1]
-    assert np.abs(np.diff(along)).max() < 0.05
-
-
-@pytest.mark.parametrize("radius", [2, 4, 8])
-def test_a_stroke_with_round_ends_gets_few_curves_and_no_corner(radius):
-    cap = radius * np.exp(1j * np.linspace(-np.pi / 2, np.pi / 2, 20))
-    stroke = np.concatenate([60 + cap, -60 - cap]) * np.exp(0.5j)
-    (edge,) = with_corners([grainy(np.c_[stroke.real, stroke.imag], radius, 0.3)])
-    segments = fitted(steadied(edge), grain_px=0.1)
-    assert len(segments) <= 12
-    for before, after in zip(segments[-1:] + segments, segments, strict=False):
-        assert abs(np.angle((after[1] - after[0]) / (before[-1] - before[-2]))) < 0.01
-
-
-def test_a_side_runs_on_through_a_crossing():
-    arm = np.array([6 - 6j, 60 - 6j, 60 + 6j])
-    cross = np.concatenate([arm * 1j**turns for turns in range(4)])
-    cross[cross.real > 0] += 0.8j  # the right half has slipped
-    (edge,) = with_corners([np.c_[cross.real, cross.imag]])
-
-    def step():
-        left, right = (edge.ring[np.abs(edge.ring - at).argmin()] for at in (-9 + 6j, 9 + 6j))
-        return abs((right - left).imag)
-
-    before = step()
-    continue_sides([edge])
-    assert step() < 0.7 * before
+@pytest.mark.parametrize(
+    ("char", "struck"), [("明", True), ("国", False), ("十", False), ("林", False), ("林", True)]
+)
+def test_a_level_line_cancels_a_character(char, struck):
+    image = picture(char)
+    ImageDraw.Draw(image).line([(45, 190), (320, 172)] * struck, 0, 10)
+    ink, _ = ink_of(np.asarray(image.convert("RGB")))
+    assert is_crossed_out(char, ink, Region.SC, doubtful=False) == struck

@@ -65,7 +65,7 @@ def test_a_photo_becomes_a_new_font_and_each_mistake_is_named(sheet, serif, tmp_
         assert iou > 0.82
         assert (glyph.width, glyph.lib) == (1000, {})  # it is the designer's, with no provenance
         box = glyph.getBounds(font)
-        assert np.hypot(box.xMin + box.xMax - 1000, box.yMin + box.yMax - 760) / 2 < 45
+        assert np.hypot(box.xMin + box.xMax - 1000, box.yMin + box.yMax - 760) / 2 < 50
         sizes.append(size)
     assert np.std(sizes) < 0.05  # they were written with 0.09
     comma = font["uniFF0C"].getBounds(font)

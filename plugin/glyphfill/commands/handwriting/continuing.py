@@ -1,66 +1,49 @@
-"""Where one stroke crosses another, make its side run on in one line, as the pen did."""
-
-from collections.abc import Iterator, Sequence
-from itertools import combinations
-from typing import NamedTuple
+"""Where one stroke crosses or meets another, find how its side runs on, as the pen did."""
 
 import numpy as np
 
-from glyphfill.commands.handwriting.corners import Edge
-from glyphfill_daemon.geometry.arrays import ComplexPoints, Indices
+from glyphfill.commands.handwriting.corners import Sides
+from glyphfill_daemon.geometry.arrays import ComplexPoints
 from glyphfill_daemon.geometry.cubic import unit
 
-_SHORTEST_PX, _LONGEST_PX = 8, 26  # of an arm
-_STRAY_PX = 0.8  # of an arm from its own chord, and from the curve that two share
-_WIDEST_PX = 28  # of the stroke that is crossed
-_ALIKE = np.cos(np.radians(14))
+_ARM_PX = 14  # of a side, that shows where it leads
+_WIDEST_PX = 30  # of the stroke that is crossed
+_ALIKE = np.cos(np.radians(25))
+_STRAY_PX = 0.35  # of two arms from the curve that they share
+_TIGHTEST_PX = 60  # the radius of that curve
 
 
-class _Arm(NamedTuple):
-    """The nearly straight edge that leads away from an inner corner."""
-
-    ring: ComplexPoints
-    indices: Indices  # from the corner
-    step: int  # 1 if the edge runs that way, or else -1
-    corner: complex
-    away: complex
-
-
-def continue_sides(edges: Sequence[Edge]) -> None:
-    """The edges of one glyph are moved in place."""
-    for one, other in combinations([arm for edge in edges for arm in _arms(edge)], 2):
-        gap = other.corner - one.corner
-        if one.step == other.step or not 0 < abs(gap) < _WIDEST_PX:
-            continue
-        if min((unit(gap) / other.away).real, -(unit(gap) / one.away).real) > _ALIKE:
-            _join(one, other)
+def chains_of(sides: Sides) -> list[list[int]]:
+    """The sides of one glyph by their numbers, each after the one that it continues."""
+    starts, ends = (np.array([side[n] for side in sides]) for n in (0, -1))
+    pairs = np.argwhere(np.abs(starts - ends[:, None]) < _WIDEST_PX).tolist()
+    links = sorted((_stray(sides[a], sides[b]), a, b) for a, b in pairs if ends[a] != starts[b])
+    by_first = {number: [number] for number in range(len(sides))}
+    by_last = dict(by_first)
+    for stray, a, b in links:
+        if stray < _STRAY_PX and a in by_last and b in by_first and by_last[a] is not by_first[b]:
+            chain = by_last.pop(a) + by_first.pop(b)
+            by_first[chain[0]] = by_last[chain[-1]] = chain
+    return list(by_first.values())
 
 
-def _arms(edge: Edge) -> Iterator[_Arm]:
-    ring, corners = edge
-    for corner in corners:
-        if (
-            (ring[(corner + 1) % len(ring)] - ring[corner]) / (ring[corner] - ring[corner - 1])
-        ).imag > 0:
-            continue
-        for step in (-1, 1):
-            room = min((step * (other - corner) - 1) % len(ring) + 1 for other in corners)
-            for length in range(min(room, _LONGEST_PX), _SHORTEST_PX - 1, -3):
-                indices = (corner + step * np.arange(length + 1)) % len(ring)
-                offsets = ring[indices] - ring[corner]
-                away = unit(complex(offsets[-1]))
-                if np.abs((offsets / away).imag).max() < _STRAY_PX:
-                    yield _Arm(ring, indices, step, complex(ring[corner]), away)
-                    break
+def _stray(before: ComplexPoints, after: ComplexPoints) -> float:
+    """How far the end of one and the start of the other are from a gentle parabola."""
+    along = unit(complex(after[0] - before[-1]))
+    ways = (before[-2] - before[-7:][0], after[:7][-1] - after[1])
+    if min((unit(complex(way)) / along).real for way in ways) < _ALIKE:
+        return np.inf
+    arms = _arm(before[-2:0:-1]), _arm(after[1:-1])
+    laid = (np.concatenate(arms) - before[-1]) / along
+    bend, *_ = shared = np.polyfit(laid.real, laid.imag, 2)
+    is_gentle = 2 * abs(bend) * _TIGHTEST_PX < 1
+    return float((np.polyval(shared, laid.real) - laid.imag).std()) if is_gentle else np.inf
 
 
-def _join(one: _Arm, other: _Arm) -> None:
-    """Move both onto one parabola: fully at their corners, and not at all at their far ends."""
-    along = unit(other.away - one.away)
-    laid = [(arm.ring[arm.indices] - one.corner) / along for arm in (one, other)]
-    both = np.concatenate(laid)
-    shared = np.polyfit(both.real, both.imag, 2)
-    misses = [np.polyval(shared, each.real) - each.imag for each in laid]
-    if np.concatenate(misses).std() < _STRAY_PX / 2:
-        for arm, miss in zip((one, other), misses, strict=True):
-            arm.ring[arm.indices] += 1j * along * miss * np.linspace(2, 0, len(miss)).clip(0, 1)
+def _arm(points: ComplexPoints) -> ComplexPoints:
+    """The first of them, as far as they run straight."""
+    for count in range(_ARM_PX, 4, -2):
+        offsets = points[:count] - points[0]
+        if np.abs((offsets / unit(complex(offsets[-1]))).imag).max() < 2 * _STRAY_PX:
+            break
+    return points[:count]

@@ -1,128 +1,102 @@
-"""Find the corners of a traced edge, and put back what blur has taken from them."""
+"""Cut a traced edge into sides at its corners, and let the sides meet in sharp corners again."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.signal import find_peaks
 
-from glyphfill_daemon.geometry.arrays import ComplexPoints, Points, Values
+from glyphfill_daemon.geometry.arrays import ComplexPoints, Indices, Values
 from glyphfill_daemon.geometry.cubic import unit
-from glyphfill_daemon.geometry.raster import resample
 
-_GATHER_PX = 2.0  # over which turning is measured, so that grain does not make two corners of one
-# Radians for each pixel. Strokes meet in corners, but a pen's end is round unless it is very tight.
-_INNER, _OUTER = 0.085, 0.2
-_LEAST_TURN, _MOST_OUTER_TURN, _U_TURN = np.radians([35, 115, 150])
-_FILLET_PX = 11  # how far to either side blur may have rounded a corner
-_PACKED_PX = 13  # a turn that is spread over more edge than this is a bend
-_ARM_PX = 7  # the edge beyond that, which shows where the corner was
-_DEEPEST_PX = 4.5
-_MOST_CUT = 0.25  # of the ink ahead of a corner
-_SQUARE_END_PX = 6.5  # a wider gap ends in two corners, and a narrower one in a point
-_APART = 0.25  # of an outer corner's turning, which must fall so low on both sides
-_CALM = 0.15  # of a corner's turning: where it has died down
+# The points of a side are about a pixel apart, with ink on their left. It ends where the next
+# begins. An edge that has no corner is one side, which does not repeat its first point.
+Sides = list[ComplexPoints]
 
-
-class Edge(NamedTuple):
-    """A closed edge on the canvas, with ink on its left."""
-
-    ring: ComplexPoints  # about a pixel apart
-    corners: list[int]  # their indices, in order
+_LIKELY = 0.22  # with this chance, half are corners in faces that the restorer has not seen
+_TIGHT = 0.25  # radians for each pixel: an outward bend that may be a corner
+_SQUARE_CUT = 0.42  # the mean chance at such bends, in a glyph whose strokes have corners
+_LEAST_TURN, _U_TURN = np.radians([14, 170])
+_ARC = (0.25, 1.2)  # the width of a stroke over the outer radius, all round a wide bend
+_FAR_PX = 30  # no stroke is so wide
+_APART_PX = 4
+_DEEPEST_PX = 4.0
+_BLUNT = 2  # samples on either side of a corner that it replaces
 
 
-def turning_of(ring: ComplexPoints) -> Values:
-    """In radians for each sample. It is negative at an inner corner."""
-    return np.angle((np.roll(ring, -1) - ring) * (ring - np.roll(ring, 1)).conj())
+def turning_of(line: ComplexPoints) -> Values:
+    """In radians for each sample, as if it were closed. It is negative at an inner corner."""
+    return np.angle((np.roll(line, -1) - line) * (line - np.roll(line, 1)).conj())
 
 
-def with_corners(traced: Sequence[Points]) -> list[Edge]:
-    """The edges of one glyph, each corner made sharp. A fill parts strokes at the inner ones."""
-    rings = [resample(each, 1, at_least=12) @ (1, 1j) for each in traced]
-    return [_sharpened(ring, np.concatenate(rings)) for ring in rings]
+def corners_of(
+    rings: Sequence[ComplexPoints], chances: Sequence[Values], by_pen: bool
+) -> list[Indices]:
+    """On each edge of a glyph, given the restorer's chance of one at each point.
+
+    A small round tip looks much like a corner. So that like tips are drawn alike, a pen leaves no
+    outer corners, and another glyph has them only if most of its tight bends seem to be.
+    """
+    turnings = [gaussian_filter1d(turning_of(ring), 1, mode="wrap") for ring in rings]
+    at_tight = np.concatenate(chances)[np.concatenate(turnings) > _TIGHT]
+    outer = not by_pen and at_tight.sum() > _SQUARE_CUT * len(at_tight) + 1
+    bends = np.concatenate([gaussian_filter1d(each, 2, mode="wrap") for each in turnings])
+    every_edge, found = np.concatenate(rings), []
+    for ring, turning, chance in zip(rings, turnings, chances, strict=True):
+        allowed = (chance > _LIKELY) & (outer | (turning < 0))
+        corners = _corners(ring, np.abs(turning) * chance * allowed)
+        is_round = [turning[n] < 0 and _is_inside_bend(ring, n, every_edge, bends) for n in corners]
+        found.append(corners[~np.array(is_round, bool)])
+    return found
 
 
-def _sharpened(ring: ComplexPoints, every_edge: ComplexPoints) -> Edge:
-    count = len(ring)
+def _is_inside_bend(ring: ComplexPoints, at: int, every_edge: ComplexPoints, bends: Values) -> bool:
+    """Whether the far side of the stroke goes round this point in a wide arc, as in 乚."""
+    before, tip, after = ring.take([at - _APART_PX, at, at + _APART_PX], mode="wrap").tolist()
+    laid = (every_edge - tip) / unit(2 * tip - before - after)
+    distances = np.where(laid.real > 2 * np.abs(laid.imag) + 1, np.abs(laid), np.inf)
+    if (width := distances.min()) > _FAR_PX:
+        return False
+    arc = width * bends[distances < width + _APART_PX]
+    return bool(_ARC[0] < arc.min() and arc.max() < _ARC[1])
+
+
+def _corners(ring: ComplexPoints, strength: Values) -> Indices:
     # Three laps, so that the middle one has no ends.
-    turning = np.tile(gaussian_filter1d(turning_of(ring), _GATHER_PX, mode="wrap"), 3)
-    points, found, corners = np.tile(ring, 3), ring.copy(), set[int]()
-    for bends, least in ((-turning, _INNER), (turning, _OUTER)):
-        for peak in find_peaks(bends, least, distance=5)[0].tolist():
-            if not count <= peak < 2 * count:
-                continue
-            first, last = (_foot(bends, peak, step) for step in (-1, 1))
-            before, after = _arm(bends, peak, first, -1), _arm(bends, peak, last, 1)
-            arrive = unit(complex(points[first + 1] - points[before]))
-            leave = unit(complex(points[after] - points[last - 1]))
-            start, tip, end = points[[first, peak, last]].tolist()
-            if turning[peak] < 0:
-                sharp = _inner(start, arrive, tip, leave, end, bends[peak])
-                if len(sharp) == 1:
-                    sharp = [_short_of(every_edge, tip, *sharp)]
-            elif max(bends[first], bends[last]) < _APART * bends[peak]:
-                sharp = _outer(start, arrive, tip, leave, end)
-            else:
-                continue
-            places = [peak] if len(sharp) == 1 else [peak - 2, peak + 2]
-            span = np.arange(first + 1, last)
-            taken = corners.intersection((span % count).tolist())
-            if sharp and first < places[0] and places[-1] < last and not taken:
-                found[span % count] = np.interp(span, [first, *places, last], [start, *sharp, end])
-                corners.update(place % count for place in places)
-    return Edge(found, sorted(corners))
+    peaks = find_peaks(np.tile(strength, 3), distance=_APART_PX)[0] - len(ring)
+    peaks = peaks[(peaks >= 0) & (peaks < len(ring))]
+    arrive, leave = (way * (np.roll(ring, -way * _APART_PX) - ring)[peaks] for way in (-1, 1))
+    return peaks[np.abs(np.angle(leave * arrive.conj())) > _LEAST_TURN]
 
 
-def _foot(bends: Values, peak: int, step: int) -> int:
-    """Where the turning has died down, or rises to the next corner."""
-    at = peak
-    while abs(at - peak) < _FILLET_PX and _CALM * bends[peak] < bends[at] >= bends[at + step]:
-        at += step
-    return at
+def sides_of(ring: ComplexPoints, corners: Indices) -> Sides:
+    ends, twice = np.append(corners[1:], corners[:1] + len(ring)), np.tile(ring, 2)
+    return [twice[first : last + 1] for first, last in zip(corners, ends, strict=True)]
 
 
-def _arm(bends: Values, peak: int, foot: int, step: int) -> int:
-    """As far past the foot as the edge runs straight."""
-    at = foot + step
-    while abs(at - foot) < _ARM_PX and 0 < at < len(bends) - 1:
-        if abs(bends[at + step]) > _CALM * bends[peak]:
-            break
-        at += step
-    return at
+def meeting(sides: Sides) -> Sides:
+    """Sides that were steadied one by one, each run on to where it meets the next."""
+    corners = [_corner(sides[n - 1], side) for n, side in enumerate(sides)]
+    return [
+        _between(start, side, end)
+        for start, side, end in zip(corners, sides, np.roll(corners, -1), strict=True)
+    ]
 
 
-def _short_of(edges: ComplexPoints, tip: complex, corner: complex) -> complex:
-    """Two corners that face each other must not cut through the ink between them."""
-    laid = (edges - tip) / unit(corner - tip)
-    room = np.abs(laid[laid.real > np.abs(laid.imag) + 0.5]).min(initial=np.inf)
-    return tip + unit(corner - tip) * min(abs(corner - tip), _MOST_CUT * float(room))
+def _corner(before: ComplexPoints, after: ComplexPoints) -> complex:
+    arrive, leave = unit(complex(before[-1] - before[-3])), unit(complex(after[2] - after[0]))
+    tip = complex(before[-1] + after[0]) / 2
+    if not _LEAST_TURN / 2 < abs(np.angle(leave / arrive)) < _U_TURN:
+        return tip
+    crossing = before[-1] + arrive * ((after[0] - before[-1]) / leave).imag / (arrive / leave).imag
+    deeper = complex(crossing - tip)
+    return tip + unit(deeper) * min(abs(deeper), _DEEPEST_PX)
 
 
-def _meeting(start: complex, along: complex, other: complex, across: complex) -> complex:
-    return start + along * ((other - start) / across).imag / (along / across).imag
-
-
-def _inner(
-    start: complex, arrive: complex, tip: complex, leave: complex, end: complex, bend: float
-) -> list[complex]:
-    """The corners of a rounded stretch from `start` through `tip` to `end`, if it had any."""
-    # A full U may turn a little past half a circle.
-    turn = (np.pi / 2 - np.angle(leave / arrive)) % (2 * np.pi) - np.pi / 2
-    if turn < _LEAST_TURN or _PACKED_PX * bend < turn < _U_TURN:
-        return []
-    inwards = unit(arrive - leave)
-    if turn < _U_TURN:
-        deeper = _meeting(start, arrive, end, leave) - tip
-        return [tip + unit(deeper) * min(abs(deeper), _DEEPEST_PX)]
-    square = [_meeting(*side, tip, 1j * inwards) for side in ((start, arrive), (end, leave))]
-    return square if abs(square[1] - square[0]) > _SQUARE_END_PX else [tip + 2 * inwards]
-
-
-def _outer(
-    start: complex, arrive: complex, tip: complex, leave: complex, end: complex
-) -> list[complex]:
-    if not _LEAST_TURN < np.angle(leave / arrive) < _MOST_OUTER_TURN:
-        return []
-    corner = _meeting(start, arrive, end, leave)
-    return [corner] if abs(corner - tip) < _DEEPEST_PX / 3 else []
+def _between(start: complex, side: ComplexPoints, end: complex) -> ComplexPoints:
+    """With these ends, and without the points that now lie beside them or past them."""
+    kept = np.ones(len(side), bool)
+    for corner, points, mask in ((start, side, kept), (end, side[::-1], kept[::-1])):
+        ahead = ((points[: 3 * _BLUNT] - corner) / unit(complex(points[2] - points[0]))).real
+        mask[: 1 + np.flatnonzero(ahead < _BLUNT).max(initial=0)] = False
+    return np.concatenate([[start], side[kept], [end]])

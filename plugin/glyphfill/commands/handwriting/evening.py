@@ -1,4 +1,4 @@
-"""Even out size and position, without flattening the hand.
+"""Even out size, position and weight, without flattening the hand.
 
 Each character is measured against its model. What the whole hand does is kept: its proportions,
 its slant, and that it writes simple characters smaller. Of what one character does by chance, a
@@ -27,7 +27,7 @@ from glyphfill_daemon.geometry.raster import CANVAS_PX
 # A character keeps this share of a small difference, and never more than the limit of a large one.
 _KEPT, _MOST_SIZE, _MOST_SHIFT_PX = 0.5, 0.07, 6
 _MOST_MARK_SIZE = 0.7  # a mark may well be written at twice or half its model's size
-_MOST_WEIGHT = 0.15  # that a change of size may add to a stroke, or take from it
+_KEPT_WEIGHT, _MOST_WEIGHT = 0.35, 0.15  # of a difference in weight; and the most that is evened
 _USUAL_SIZE = 0.93  # of the corpus's handwritten faces, over the content font's
 _FEW, _MANY = 8, 40  # samples: to show how one sheet is written, and the hand's habits
 _MEASURED = 200
@@ -104,12 +104,28 @@ def places_of(samples: Sequence[Sample], body: Body, region: Region) -> list[Pla
     middles = body.middle + body.units_per_px * middles
     bottoms = (wanted[:, 0, 1] + 380 / UNITS_PER_PX) * body.units_per_px * np.exp(kept)
 
-    # A pen is as wide in a small character as in a large one, so resizing must not show.
-    weights = np.log([each.ink.width_px * each.px for each in samples])
-    before = weights - usual(weights)
-    after, allowed = before + kept - stray, np.maximum(np.abs(before), _MOST_WEIGHT)
-    bolder = np.expm1(after.clip(-allowed, allowed) - after)
+    weights = np.log([each.ink.width_px for each in samples] * scales)
+    bolder = np.expm1(_to_even_weight(weights, models, square, peers))
     return list(map(Place, scales.tolist(), middles, bottoms.tolist(), bolder.tolist()))
+
+
+def _to_even_weight(
+    weights: Values, models: Sequence[_Model], square: Mask, peers: list[list[int]]
+) -> Values:
+    """What to add to the logarithm of each stroke width, as it is once the ink is resized.
+
+    The pen and the light make whole sheets heavier or lighter. A fill mixes parts from all of them.
+    """
+    if square.sum() < _FEW:
+        return np.zeros(len(weights))
+    weights = weights - _habit(weights - np.median(weights[square]), models, square)
+    of_sheet = np.array(
+        [np.median(weights[each if len(each) >= _FEW else square]) for each in peers]
+    )
+    own = (1 - _KEPT_WEIGHT) * square * (weights - of_sheet).clip(-_MOST_WEIGHT, _MOST_WEIGHT)
+    # Blur and bleeding only add ink, so the lighter sheets are nearer the truth.
+    goal = np.quantile(of_sheet[square], 0.25)
+    return (goal - of_sheet - own).clip(-2 * _MOST_WEIGHT, 2 * _MOST_WEIGHT)
 
 
 def _peers(samples: Sequence[Sample], square: Mask) -> list[list[int]]:
@@ -127,7 +143,7 @@ def _peers(samples: Sequence[Sample], square: Mask) -> list[list[int]]:
 
 
 def _habit(stray: Values, models: Sequence[_Model], telling: Mask) -> Values:
-    """How much of each difference in size is the hand's way with such simple or full characters."""
+    """How much of each difference is the hand's way with such simple or full characters."""
     if telling.sum() < _MANY:
         return np.zeros(len(stray))
     terms = np.log([(np.e, each.strokes_px, _sizes(each.box[None])[0]) for each in models])

@@ -9,31 +9,31 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.signal import find_peaks
 
-from glyphfill.commands.handwriting.corners import Edge
 from glyphfill_daemon.geometry.arrays import ComplexPoints
 from glyphfill_daemon.geometry.cubic import Segment, one_curve, unit
 
-_TOLERANCE_PX = 0.33
+_TOLERANCE_PX = 0.3
 _TIGHT = 0.025  # of a short curve's length: a miss shows more there
-_STRAIGHT_PX, _GRAINS, _MOST_BOW_PX = 0.35, 3, 1.1  # how far a line between corners may miss
+_STRAIGHT_PX = 0.7  # how far a line between corners may miss
 _FLAT, _SHORTEST_FLAT_PX = 0.003, 30  # radians for each pixel, in a straight part of a side
+_UPRIGHT = np.radians(15)  # or as near level
 _PROMINENCE_PX = 0.6
 _STEP_PX = 0.4  # between samples
 _SHORTEST = 5  # samples
 
 
-def fitted(edge: Edge, grain_px: float) -> list[Segment]:
-    """`grain_px` is how far steadying usually moved it. A grainy edge shows no slight bend."""
-    ring, corners = edge
-    starts = corners or [int(ring.imag.argmin())]
-    twice, segments = np.concatenate([ring, ring]), list[Segment]()
-    for first, last in pairwise([*starts, starts[0] + len(ring)]):
-        side = _even(twice[first : last + 1])
-        if _is_straight(side, min(_STRAIGHT_PX + _GRAINS * grain_px, _MOST_BOW_PX)):
-            segments.append((complex(side[0]), complex(side[-1])))
-        else:
-            segments += _side(side, closed=not corners)
-    return segments
+def fitted_side(side: ComplexPoints) -> list[Segment]:
+    """From one corner to the next."""
+    side = _even(side)
+    if _is_straight(side, _STRAIGHT_PX if _is_bar_or_stem(side) else _TOLERANCE_PX):
+        return [(complex(side[0]), complex(side[-1]))]
+    return _side(side, closed=False)
+
+
+def fitted_ring(ring: ComplexPoints) -> list[Segment]:
+    """An edge that has no corner."""
+    ring = np.roll(ring, -ring.imag.argmin())
+    return _side(_even(np.append(ring, ring[0])), closed=True)
 
 
 def _even(points: ComplexPoints) -> ComplexPoints:
@@ -71,6 +71,11 @@ def _is_straight(points: ComplexPoints, within_px: float) -> bool:
     return bool(strays < min(within_px, 0.08 * abs(chord)))
 
 
+def _is_bar_or_stem(points: ComplexPoints) -> bool:
+    """A slanting stroke is seldom straight, and a line in it would show as a kink."""
+    return bool(abs(np.angle((points[-1] - points[0]) ** 4)) < 4 * _UPRIGHT)
+
+
 def _flats(points: ComplexPoints, closed: bool) -> list[tuple[int, int]]:
     """The first and last index of each long straight part, such as the side of a stem."""
     headings = np.unwrap(np.angle(np.gradient(points)))
@@ -81,9 +86,8 @@ def _flats(points: ComplexPoints, closed: bool) -> list[tuple[int, int]]:
         # One that nearly reaches a corner runs into it. Otherwise a curve needs room beside it.
         a = 0 if a < near and not closed else a + _SHORTEST
         b = last if b > last - near and not closed else b - 1 - _SHORTEST
-        if (b - a) * _STEP_PX > _SHORTEST_FLAT_PX and _is_straight(
-            points[a : b + 1], _TOLERANCE_PX
-        ):
+        part, is_long = points[a : b + 1], (b - a) * _STEP_PX > _SHORTEST_FLAT_PX
+        if is_long and _is_bar_or_stem(part) and _is_straight(part, _TOLERANCE_PX):
             flats.append((a, b))
     return flats
 

@@ -152,7 +152,9 @@ class Import:
         for index in self._counted("tracing", len(samples)):
             sample = samples[index]
             if not (reason := storing.why_not(font, sample.char)):
-                drawing = drawing_of(sample.char, sample.ink, places[index], body)
+                drawing = drawing_of(
+                    sample.char, sample.ink, places[index], body, bool(sample.region)
+                )
                 if drawing.contours:
                     drawings[sample.char] = drawing
                     continue

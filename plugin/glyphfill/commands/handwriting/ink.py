@@ -6,14 +6,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from glyphfill.commands.handwriting.restoring import FINE, restored
 from glyphfill_daemon.geometry.arrays import Box, ByteImage, Field, Image, Mask, Point
 from glyphfill_daemon.geometry.raster import to_bytes
 
 _PALEST = 0.12  # the darkness of ink. Writing on the back of the paper shows less.
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
-_LIGHTEST_TOUCH = 0.55  # of the usual darkness, down to which a stroke is read at its full width
-_SHARP_PX = 0.55  # the blur that is left in an edge
-_ROUNDS = 10
 _ROOM_PX = 3
 _SPECK = 0.5  # in area, over the square of a stroke's width
 
@@ -22,7 +20,9 @@ _SPECK = 0.5  # in area, over the square of a stroke's width
 class Ink:
     """One character, cut out of a picture."""
 
-    coverage: ByteImage  # y up, and cropped. Thousands may be held at once.
+    # Both have y up, and are cropped. They are kept as PNG, since thousands may be held at once.
+    coverage_png: bytes  # `FINE` times as large
+    corners_png: bytes
     corner: Point  # where its lower left pixel lay in what it was cut from
     width_px: float  # the mean of its strokes
     pen_px: float  # and their median, which is coarser, but which no blot sways
@@ -30,12 +30,37 @@ class Ink:
     runs_out: int  # at how many sides it was cut off
 
     @property
+    def fine(self) -> Image:
+        return _unpacked(self.coverage_png)
+
+    @property
+    def corners(self) -> Image:
+        """The chance of one at each pixel."""
+        return _unpacked(self.corners_png)
+
+    @property
     def image(self) -> Image:
-        return self.coverage / np.float32(255)
+        return _coarse(self.fine)
+
+    @property
+    def pieces(self) -> int:
+        return cv2.connectedComponents((self.image > 0.5).astype(np.uint8))[0] - 1
 
     @property
     def box(self) -> Box:
-        return box_of(self.image) + self.corner
+        return box_of(self.fine) / FINE + self.corner
+
+
+def _packed(image: Image) -> bytes:
+    return cv2.imencode(".png", to_bytes(image))[1].tobytes()
+
+
+def _unpacked(png: bytes) -> Image:
+    return cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_GRAYSCALE) / np.float32(255)
+
+
+def _coarse(fine: Image) -> Image:
+    return cv2.resize(fine, None, fx=1 / FINE, fy=1 / FINE, interpolation=cv2.INTER_AREA)
 
 
 def box_of(image: Image) -> Box:
@@ -75,32 +100,32 @@ def ink_in(darkness: Field, margin_px: int = 0) -> Ink | None:
     inside[margin_px : len(inside) - margin_px, margin_px : len(inside.T) - margin_px] = True
     if not (pen := _pen_of(darkness, inside)):
         return None
-    # A pencil leaves grain, which is smoothed away. A pen leaves none, and keeps its corners.
-    grain = _grain(darkness, pen)
-    darkness = _along_strokes(darkness, pen.width_px, min(18 * grain, 0.9) * pen.width_px)
-    darkness = _sharpened(darkness, pen, max(min(2 * grain, 0.2) * pen.width_px, 0.3))
-    middles, width_px, level = _pen_of(darkness, inside) or pen
     soft = smooth(darkness, 1.0)
-
-    # The edge lies at half of the darkness nearby, so a lighter stroke is as wide as it was.
-    reach = 2 * round(0.6 * width_px) + 1
-    nearby = cv2.dilate(cv2.medianBlur(soft, 3), np.ones((reach, reach), np.uint8))
-    usual = float(np.median(nearby[middles]))
-    nearby = smooth((nearby / usual).clip(_LIGHTEST_TOUCH, 1), 0.3 * width_px)
-    image = (darkness / (level * nearby)).clip(0, 1)
-
-    kept = _strokes(image > 0.5, soft / level, inside, width_px)
+    fine, corners = restored(darkness, pen.level)
+    ink = _coarse(fine) > 0.5
+    kept = _strokes(ink, soft / pen.level, inside, pen.width_px)
     if not kept.any():
         return None
-    image = _without_pinholes(image * cv2.dilate(kept.astype(np.uint8), np.ones((5, 5))), width_px)
+    near = cv2.dilate(kept.astype(np.uint8), np.ones((3, 3))).repeat(FINE, 0).repeat(FINE, 1)
+    fine = _without_pinholes(fine * near, FINE * pen.width_px)
     sides = (kept[0], kept[-1], kept[:, 0], kept[:, -1]) if margin_px else ()
-    runs_out = sum(bool(side.sum() > 0.5 * width_px) for side in sides)
-    (left, low), (right, high) = box_of(image).astype(int)
-    cropped = np.pad(to_bytes(image), _ROOM_PX)[low:, left:]
-    cropped = cropped[: high - low + 2 * _ROOM_PX, : right - left + 2 * _ROOM_PX].copy()
+    runs_out = sum(bool(side.sum() > 0.5 * pen.width_px) for side in sides)
+    box = box_of(kept).astype(int)
     return Ink(
-        cropped, np.array([left, low]) - _ROOM_PX, width_of(image), width_px, pen.level, runs_out
+        _packed(_cropped(fine, box, FINE)),
+        _packed(_cropped(corners, box, 1)),
+        box[0] - _ROOM_PX,
+        width_of(fine) / FINE,
+        pen.width_px,
+        pen.level,
+        runs_out,
     )
+
+
+def _cropped(image: Image, box: Box, zoom: int) -> Image:
+    """With room on every side."""
+    (left, low), (right, high) = zoom * np.array([box[0], box[1] + 2 * _ROOM_PX])
+    return np.pad(image, zoom * _ROOM_PX)[low:high, left:right]
 
 
 def width_of(image: Image) -> float:
@@ -113,9 +138,8 @@ def width_of(image: Image) -> float:
 class _Pen(NamedTuple):
     """What the strokes of one character are like."""
 
-    middles: Mask  # the pixels along their middles
     width_px: float
-    level: float  # the darkness there
+    level: float  # the darkness along their middles
 
 
 def _pen_of(darkness: Field, inside: Mask) -> _Pen | None:
@@ -128,49 +152,7 @@ def _pen_of(darkness: Field, inside: Mask) -> _Pen | None:
     depth = cv2.distanceTransform(np.pad(ink, 1).astype(np.uint8), cv2.DIST_L2, 5)[1:-1, 1:-1]
     middles = ink & (depth >= cv2.dilate(depth, np.ones((3, 3))) - 0.1)
     width_px = max(2 * float(np.median(depth[middles])) - 0.5, 2)
-    return _Pen(middles, width_px, max(float(np.median(soft[middles])), _PALEST / 2))
-
-
-def _grain(darkness: Field, pen: _Pen) -> float:
-    """How much the darkness flickers along the middles of strokes, as a share of it."""
-    on_middle = pen.middles.astype(np.float32)
-    near = smooth(darkness * on_middle, 3) / (smooth(on_middle, 3) + 1e-6)
-    return float(np.abs(darkness - near)[pen.middles].mean()) / pen.level
-
-
-def _along_strokes(darkness: Field, width_px: float, reach_px: float) -> Field:
-    """Average along each stroke, and never across it. Joins and ends have no one direction."""
-    if reach_px < 1:
-        return darkness
-    # The structure tensor: a squared slope is the same on both sides of a stroke.
-    up, across = np.gradient(smooth(darkness, 0.2 * width_px))
-    parts = (across * across - up * up, 2 * across * up, across * across + up * up)
-    cosine, sine, energy = (smooth(part, 0.45 * width_px) for part in parts)
-    angle, agreed = np.arctan2(sine, cosine) / 2, np.hypot(cosine, sine) / (energy + 1e-9)
-    step_x, step_y = np.array([-np.sin(angle), np.cos(angle)]) * agreed**2 * np.float32(reach_px)
-    y, x = np.indices(darkness.shape, np.float32)
-    for _ in range(2):
-        places = ((x + n / 3 * step_x, y + n / 3 * step_y) for n in range(-3, 4))
-        darkness = np.mean([cv2.remap(darkness, *at, cv2.INTER_LINEAR) for at in places], axis=0)
-    return darkness
-
-
-def _sharpened(darkness: Field, pen: _Pen, grain_px: float) -> Field:
-    """Undo some of the blur, which fattens thin strokes and closes narrow gaps."""
-    darkness = smooth(darkness, grain_px)
-    # The steeper the edges, the less blur there is.
-    beside = cv2.dilate(pen.middles.astype(np.uint8), np.ones((round(pen.width_px) + 3,) * 2)) > 0
-    slope = np.hypot(*np.gradient(darkness))[beside & (np.abs(darkness / pen.level - 0.5) < 0.15)]
-    if not len(slope):
-        return darkness
-    blur_px = min(pen.level / (np.sqrt(2 * np.pi) * max(np.median(slope), 1e-3)), pen.width_px / 2)
-    blur_px = np.sqrt(max(blur_px**2 - _SHARP_PX**2, 0.1))
-    # Landweber's method, with ink that is never negative.
-    found = darkness
-    for _ in range(_ROUNDS):
-        lacking = darkness - smooth(found, blur_px)
-        found = (found + 1.8 * smooth(lacking, blur_px)).clip(0, 1.35 * pen.level)
-    return found
+    return _Pen(width_px, max(float(np.median(soft[middles])), _PALEST / 2))
 
 
 def _strokes(ink: Mask, strength: Field, inside: Mask, width_px: float) -> Mask:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from statistics import median
 
+import numpy as np
+
 from glyphfill.commands.handwriting import cells, finding, layout, named
 from glyphfill.commands.handwriting.code import Unreadable
 from glyphfill.commands.handwriting.files import Picture
@@ -14,6 +16,7 @@ EMPTY, HIDDEN = "empty", "hidden, or outside the picture"
 FAINT = "far fainter than the rest, as under a reflection"
 _FAINTEST = 0.3  # of the darkness of the rest
 _NOT_A_SHEET = "not a sheet with its corner marks, and not named for a character, like 永.png"
+_MOST_IN_A_DIGIT = 6  # pieces of ink
 _COARSEST_PX_PER_MM = 3
 
 
@@ -40,8 +43,10 @@ def samples_in(picture: Picture) -> tuple[list[Sample], list[Missed], list[str]]
         if not (found := named.ink_of(pixels)):
             return [], [Missed(char, EMPTY, str(picture))], []
         ink, px = found
-        size = pixels.shape[:2]
-        return [Sample(char, picture, ink, size, px, detail=max(ink.coverage.shape) * px)], [], []
+        if char.isdigit() and ink.pieces > _MOST_IN_A_DIGIT:
+            raise Unreadable(_NOT_A_SHEET)  # photos are often numbered, and 1.jpg is no digit
+        detail = float(np.ptp(ink.box, axis=0).max()) * px
+        return [Sample(char, picture, ink, pixels.shape[:2], px, detail=detail)], [], []
     for view in views:
         try:
             written, others = _on_sheet(view, picture)
