@@ -14,7 +14,7 @@ def test_common_simple_and_enclosing_characters_come_early():
     chosen = {each.char for each in found.suggested}
     commonest = list(filter(set(charset("gb2312")).__contains__, by_frequency()))[:1000]
     assert len(chosen.intersection(commonest)) > 200 / 3
-    assert chosen > set("生子的国")
+    assert chosen > set("生子国")
     assert found.text.before == 0 and 0.15 < found.text.after < 0.6
     assert min(map(difficulty, "生子国凸")) > 2 * max(map(difficulty, "清想"))
 

@@ -13,10 +13,12 @@ from ufoLib2 import Font
 import glyphfill
 from benchmarks import yardstick
 from benchmarks.overlap import aligned_iou
+from glyphfill.commands.handwriting.code import Unreadable
 from glyphfill.commands.handwriting.crossing import is_crossed_out
 from glyphfill.commands.handwriting.files import Picture
 from glyphfill.commands.handwriting.importing import into_file
 from glyphfill.commands.handwriting.named import ink_of
+from glyphfill.commands.handwriting.samples import samples_in
 from glyphfill.contract.charsets import Region
 from glyphfill.state.provenance import KEY
 from tests.conftest import files
@@ -110,13 +112,13 @@ def test_the_character_in_a_name(name, char):
 def test_a_numbered_photo_is_no_digit(tmp_path):
     picture("1").save(tmp_path / "1.png")
     Image.fromarray(np.tile(picture("心", 60), (3, 3))).save(tmp_path / "2.png")
-    done = glyphfill.import_pictures(NewFont(), tmp_path)
-    assert [each.char for each in done.imported] == ["1"]
-    assert "not a sheet" in done.unread[0].reason
+    assert samples_in(Picture(tmp_path / "1.png"))[0][0].char == "1"
+    with pytest.raises(Unreadable, match="not a sheet"):
+        samples_in(Picture(tmp_path / "2.png"))
 
 
 @pytest.mark.parametrize(
-    ("char", "struck"), [("明", True), ("国", False), ("十", False), ("林", False), ("林", True)]
+    ("char", "struck"), [("外", True), ("国", False), ("十", False), ("林", False), ("林", True)]
 )
 def test_a_level_line_cancels_a_character(char, struck):
     image = picture(char)

@@ -24,8 +24,8 @@ APART, AROUND, INTERLOCKED, UNDIVIDED = {"a": 0.4, "d": 0.6}, 0.8, 1.4, 2.0
 IN_PLACE, AT_SIZE = (0, 0.4, 0.2, 0.1), (1.5, 0.8, 0.5, 0.2)
 BY_SHARE = 0.6  # those two count by this power of the component's share of the strokes
 SIZE_STEP = 0.45  # the log of how far apart two sizes may be, and count as one
-AGAIN = 0.15  # of a need is left by each drawing, as another may suit better
-CROWDED = 0.35  # a worth falls by this power of the strokes: a full character has cramped parts
+AGAIN = 0.1  # of a need is left by each drawing, as another may suit better
+CROWDED = 0.7  # a worth falls by this power of the strokes: a full character has cramped parts
 USUAL_USES = 220  # about those of the 1,000th commonest character
 EVERYDAY = 0.345  # the least share of suggestions that are as common as that
 COMMON = 0.3  # what a unit of commonness adds to the worth of a character's components
@@ -181,7 +181,7 @@ class Coverage:
             for queue in queues:
                 self._bring_best_forward(queue)
             owed += EVERYDAY
-            queue = queues[0] if owed > 0 else min(queues, key=itemgetter(0))
+            queue = queues[0] if owed > 0.5 else min(queues, key=itemgetter(0))
             owed -= queue is everyday
             *_, char = heapq.heappop(queue)
             yield char, self._draw(char)
