@@ -168,5 +168,6 @@ if __name__ == "__main__":
                 name = f"{path.stem}@{len(prepared.tokens)}-{asked.seed}"
                 deal(prepared, true, asked.folder / name, Random(name))
     else:
+        torch.set_num_threads(1)  # its steps are too small to share
         torch.set_flush_denormal(True)
         fit(asked.folders, asked.folds)
