@@ -67,7 +67,7 @@ def test_only_a_full_memory_halves_a_batch():
 
 def test_references_are_studied_in_a_small_memory():
     def small_memory(_, inputs):
-        if len(inputs[0]) > 1:
+        if len(inputs[0]) > 2:  # a glyph and its mirror image
             raise RuntimeError(MPS_FULL)
 
     models, text = models_in(home.model_folder()), "江河海"

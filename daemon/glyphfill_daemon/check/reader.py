@@ -34,7 +34,8 @@ class Reader:
         def some(rows: slice) -> torch.Tensor:
             given = torch.from_numpy(planes[rows]).to(self.device)
             # A fault is one in the mirror too, and a false alarm often is not.
-            return (self.model(given) + self.model(given.flip(3)).flip(3)) / 2
+            plain, mirrored = self.model(torch.cat([given, given.flip(3)])).chunk(2)
+            return (plain + mirrored.flip(3)) / 2
 
         logits = in_memory(some, len(planes))
         readings = []

@@ -26,6 +26,14 @@ OTHER_SHAPE_PX = 8  # a stroke that strays further, once fitted alone, is anothe
 
 
 @njit(cache=True, nogil=True)
+def _add(total: Matrix, more: Matrix) -> None:
+    """numba takes seconds to compile an assignment to a slice."""
+    for row in range(len(total)):
+        for column in range(total.shape[1]):
+            total[row, column] += more[row, column]
+
+
+@njit(cache=True, nogil=True)
 def _lacks(element: Indices, members: int, stroke: int) -> bool:
     """Whether a stroke is missing from a set that has others of its element."""
     if members >> stroke & 1:
@@ -58,7 +66,7 @@ def _next_pair(
 
     `element` and `joins` are those of the reference's strokes.
     """
-    ours, theirs = 0, 0
+    ours = theirs = int(np.int64(0))  # for a plain 0, numba would compile `_whole` once more
     for each in group:
         ours, theirs = ours | 1 << pairs[each, 0], theirs | 1 << pairs[each, 1]
     begun = not (_whole(wanted.element, ours) and _whole(element, theirs))
@@ -111,7 +119,7 @@ def groups(
             continue
         pairs, sums = np.array(alike), np.zeros((len(alike), 2, 6))
         for each, (own, other, reverse) in enumerate(alike):
-            sums[each] = fit_sums(wanted.lines[own], known.lines[row + other], reverse)
+            _add(sums[each], fit_sums(wanted.lines[own], known.lines[row + other], reverse))
         seen = {(0, 0)}
         for seed in range(len(pairs)):
             if fitted(sums[seed], NO_SUMS)[2] > OTHER_SHAPE_PX**2:
@@ -119,7 +127,7 @@ def groups(
             group, total, ours, theirs, last = [0][:0], np.zeros((2, 6)), 0, 0, seed
             while last >= 0:
                 group.append(last)
-                total += sums[last]
+                _add(total, sums[last])
                 ours, theirs = ours | 1 << pairs[last, 0], theirs | 1 << pairs[last, 1]
                 if (ours, theirs) in seen:
                     break

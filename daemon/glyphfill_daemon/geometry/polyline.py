@@ -10,13 +10,11 @@ from glyphfill_daemon.geometry.arrays import (
     Indices,
     Mask,
     Matrix,
-    Point,
     Points,
     Values,
-    Vector,
     Vectors,
 )
-from glyphfill_daemon.geometry.edge import Segments, shapes_of, unit
+from glyphfill_daemon.geometry.edge import Segments, length_of, shapes_of, unit
 from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline
 
 _FLUSH_PX = 0.2
@@ -60,7 +58,7 @@ class Polyline:
     def of(cls, outline: Outline, segments: Segments, shapes: Indices, step: float) -> "Polyline":
         """Given the shape of each contour."""
         controls = segments.controls(outline)
-        lengths = np.linalg.norm(np.diff(controls, axis=1), axis=2).sum(1)
+        lengths = length_of(controls[:, 1:] - controls[:, :-1]).sum(1)
         steps = np.where(segments.straight, _LINE_SPACING * step, step)
         counts = np.ceil(lengths / steps).clip(1, CANVAS_PX).astype(int)
         firsts, segment = counts.cumsum() - counts, np.repeat(np.arange(len(counts)), counts)
@@ -149,21 +147,22 @@ def _on_cubics(controls: Points, segment: Indices, t: Values) -> Points:
     return points
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _crossing(x: float, y: float, a: Point, b: Point) -> int:
-    """What the step from `a` to `b` adds to the winding number round a spot."""
-    if (a[1] <= y) == (b[1] <= y):
+@njit(cache=True, nogil=True)
+def _crossing(x: float, y: float, a_x: float, a_y: float, b_x: float, b_y: float) -> int:
+    """What the step from a to b adds to the winding number round a spot."""
+    if (a_y <= y) == (b_y <= y):
         return 0
-    side = (b[0] - a[0]) * (y - a[1]) - (x - a[0]) * (b[1] - a[1])
-    return int(side > 0) if a[1] <= y else -int(side < 0)
+    side = (b_x - a_x) * (y - a_y) - (x - a_x) * (b_y - a_y)
+    return int(side > 0) if a_y <= y else -int(side < 0)
 
 
 @njit(cache=True, nogil=True)
 def windings(spots: Points, points: Points, following: Indices) -> Indices:
     found = np.zeros(len(spots), np.int64)
-    for i in range(len(spots)):
-        for j in range(len(points)):
-            found[i] += _crossing(spots[i, 0], spots[i, 1], points[j], points[following[j]])
+    for j in range(len(points)):
+        step = points[j, 0], points[j, 1], points[following[j], 0], points[following[j], 1]
+        for i in range(len(spots)):
+            found[i] += _crossing(spots[i, 0], spots[i, 1], *step)
     return found
 
 
@@ -175,11 +174,10 @@ def _contacts(
     rows = []
     for other in range(len(starts) - 1):
         theirs = order[starts[other] : starts[other + 1]]
-        if not len(theirs):
-            continue
-        xs, ys = points[theirs, 0], points[theirs, 1]
-        left, right = xs.min() - reach, xs.max() + reach
-        bottom, top = ys.min() - reach, ys.max() + reach
+        left, right, bottom, top = np.inf, -np.inf, np.inf, -np.inf
+        for j in theirs:
+            left, right = min(left, points[j, 0] - reach), max(right, points[j, 0] + reach)
+            bottom, top = min(bottom, points[j, 1] - reach), max(top, points[j, 1] + reach)
         for place in range(len(order)):
             i = order[place]
             x, y = points[i, 0], points[i, 1]
@@ -188,9 +186,10 @@ def _contacts(
                 continue
             least, winding, nearest, along, off_x, off_y = 1e18, 0, 0, 0.0, 0.0, 0.0
             for j in theirs:
-                a, b = points[j], points[following[j]]
-                winding += _crossing(x, y, a, b)
-                step_x, step_y, to_x, to_y = b[0] - a[0], b[1] - a[1], x - a[0], y - a[1]
+                a_x, a_y = points[j, 0], points[j, 1]
+                b_x, b_y = points[following[j], 0], points[following[j], 1]
+                winding += _crossing(x, y, a_x, a_y, b_x, b_y)
+                step_x, step_y, to_x, to_y = b_x - a_x, b_y - a_y, x - a_x, y - a_y
                 share = (to_x * step_x + to_y * step_y) / (step_x**2 + step_y**2 + 1e-9)
                 share = min(max(share, 0.0), 1.0)
                 to_x, to_y = to_x - share * step_x, to_y - share * step_y
@@ -208,25 +207,23 @@ def _contacts(
     return np.array(rows) if rows else np.zeros((0, 6))
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _cross(a: Vector, x: float, y: float) -> float:
-    return a[0] * y - a[1] * x
-
-
 @njit(cache=True, nogil=True)
 def _depths(
     starts: Points, ways: Vectors, own: Indices, points: Points, following: Indices, shape: Indices
 ) -> Values:
-    found = np.full(len(starts), np.inf)
+    found = np.zeros(len(starts))
     for i in range(len(starts)):
+        way_x, way_y, least = ways[i, 0], ways[i, 1], np.inf
         for j in range(len(points)):
-            a, b = points[j], points[following[j]]
-            step_x, step_y = b[0] - a[0], b[1] - a[1]
-            leaving = _cross(ways[i], step_x, step_y)
-            if shape[j] == own[i] and leaving > 1e-9:
-                to_x, to_y = a[0] - starts[i, 0], a[1] - starts[i, 1]
-                along = -_cross(ways[i], to_x, to_y) / leaving
+            if shape[j] != own[i]:
+                continue
+            a_x, a_y = points[j, 0], points[j, 1]
+            step_x, step_y = points[following[j], 0] - a_x, points[following[j], 1] - a_y
+            leaving = way_x * step_y - way_y * step_x
+            if leaving > 1e-9:
+                to_x, to_y = a_x - starts[i, 0], a_y - starts[i, 1]
+                along = (way_y * to_x - way_x * to_y) / leaving
                 depth = (to_x * step_y - to_y * step_x) / leaving
-                if 0 <= along <= 1 and depth > 0.05:
-                    found[i] = min(found[i], depth)
-    return np.where(np.isfinite(found), found, 0.0)
+                if 0 <= along <= 1 and 0.05 < depth < least:
+                    found[i] = least = depth
+    return found
