@@ -204,11 +204,11 @@ def compare(row: Callable[[Version], Rows], versions: list[Version]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    known = [*COMPARED, "gbk", "hangul"]
+    known = [*COMPARED, "gb2312", "gbk", "hangul"]
     parser.add_argument("rows", nargs="*", help=f"of {', '.join(known)}; by default the first 3")
     parser.add_argument("--release", type=Path, default=OUT / "release")
     parser.add_argument("--no-release", action="store_true")
-    parser.add_argument("--most", type=int, help="glyphs of gbk or hangul, for a shorter run")
+    parser.add_argument("--most", type=int, help="glyphs of a whole set, for a shorter run")
     asked = parser.parse_args()
     if unknown := set(asked.rows) - set(known):
         parser.error(f"no such row: {', '.join(unknown)}")
@@ -217,7 +217,7 @@ def main() -> None:
         compileall.compile_dir(package, quiet=1)
     ours = Version("checkout", Path(COMMAND))
     for name in asked.rows or known[:3]:
-        if name == "gbk":
+        if name in ("gb2312", "gbk"):
             _, font = cut("wenkai", 775, "-waits")
             whole_set(ours, font, font, name, asked.most)
         elif name == "hangul":
