@@ -243,3 +243,16 @@ def test_a_contour_that_closes_a_box_over_itself_stays_flush(scale):
     elastic = Elastic.of(outline, (18, 18))
     ys = elastic.reshaped(lambda at: (at - 128) * scale + 128, np.ones(2)).points[:, 1]
     assert ys[0] == pytest.approx(ys[6], abs=0.02)
+
+
+@given(st.floats(0.6, 1.5), st.floats(0.6, 1.5))
+def test_a_stem_stays_in_line_across_a_bar_of_the_same_contour(wide, tall):
+    """Its upper half has a serif, and the bar is longer on one side."""
+    upper = [(176, 134), (176, 160), (184, 166), (160, 170), (160, 134), (40, 134), (40, 128)]
+    lower = [(160, 128), (160, 100), (176, 104), (176, 128), (220, 128), (220, 134)]
+    elastic = Elastic.of(Outline.of_polygons([np.array(upper + lower)]), (16, 6))
+    scale = np.array([wide, tall])
+    points = elastic.reshaped(lambda at: (at - 128) * scale + 128, np.ones(2)).points
+    assert np.ptp(points[[3, 4, 7, 8], 0]) < 0.02
+    assert np.ptp(points[[0, 1, 9, 10], 0]) < 0.02
+    assert np.ptp(points[[6, 7, 10, 11], 1]) < 0.02

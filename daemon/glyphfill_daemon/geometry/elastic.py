@@ -23,7 +23,7 @@ from glyphfill_daemon.geometry.springs import balance
 
 _SPACING_PX = 5.0
 _MOST_PAIRED = 500
-_SAME_PX = 0.05
+_SAME_PX, _UNIT_PX = 0.05, 0.3
 _LEVEL = 0.02  # the slope within which a line counts as level, or as upright
 # Stiffness, against 1 for each pixel of edge that a node stands for.
 _STEM, _FEATURE, _SIDE, _JOINT, _FLUSH, _RIGID = 35.0, 5e4, 6e3, 60.0, 2e4, 1e7
@@ -62,7 +62,7 @@ class Elastic:
         groups = [
             (*(across + count), 1 + 0 * squarely, _STEM * edge.lengths[across[0], None] * squarely),
             features,
-            *_in_line(nodes, segments),
+            *_in_line(nodes, segments, stem),
             *_joints(
                 outline,
                 nodes,
@@ -163,15 +163,22 @@ def _features(outline: Outline, segments: Segments, stem: float) -> Springs:
     return np.arange(len(length)), segments.following, np.where(level, 0, share[:, None]), weight
 
 
-def _in_line(nodes: Points, segments: Segments) -> Iterator[Springs]:
-    """Level or upright edges that overlap stay flush, as where one contour closes a box."""
-    ends = nodes[segments.following]
+def _in_line(nodes: Points, segments: Segments, stem: float) -> Iterator[Springs]:
+    """Level or upright edges in one line stay so.
+
+    They may overlap, as where one contour closes a box, or be one side of a stroke that is crossed.
+    """
+    spans = nodes[segments.following] - nodes
     for axis, other in ((0, 1), (1, 0)):
-        lines = np.flatnonzero(segments.straight & (np.abs(ends - nodes)[:, axis] < _SAME_PX))
-        at, (low, high) = nodes[lines, axis], np.sort([nodes[lines, other], ends[lines, other]], 0)
-        flush = (
-            (np.abs(at[:, None] - at) < _SAME_PX) & (low[:, None] < high) & (low < high[:, None])
+        lines = np.flatnonzero(segments.straight & (np.abs(spans[:, axis]) < _SAME_PX))
+        at, runs = nodes[lines, axis], spans[lines, other]
+        low, high = np.sort([nodes[lines, other], nodes[lines, other] + runs], 0)
+        aside, gaps = np.abs(at[:, None] - at), np.maximum(low[:, None] - high, low - high[:, None])
+        one_side = (runs[:, None] * runs > 0) & (
+            segments.contour[lines, None] == segments.contour[lines]
         )
+        crossed = one_side & (aside < _UNIT_PX) & (gaps < 1.8 * stem)
+        flush = crossed | ((aside < _SAME_PX) & (gaps < 0))
         first, second = lines[np.array(np.nonzero(np.triu(flush, 1)))]
         weight = np.tile(_RIGID * np.eye(2)[axis], (len(first), 1))
         yield first, second, 0 * weight, weight
