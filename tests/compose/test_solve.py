@@ -9,14 +9,15 @@ from hypothesis import strategies as st
 
 from demo.cutting import cut
 from glyphfill.contract.charsets import Region
-from glyphfill_daemon.characters.skeleton import Kind
+from glyphfill_daemon.characters.skeleton import FREE, Kind
 from glyphfill_daemon.compose.demands import Assembly
+from glyphfill_daemon.compose.lifted import Lifted
 from glyphfill_daemon.compose.solve import finish
 from glyphfill_daemon.compose.style import Style
 from glyphfill_daemon.compose.tips import feet, tips
 from glyphfill_daemon.geometry.blemishes import blemishes, merged
 from glyphfill_daemon.geometry.edge import Edge
-from glyphfill_daemon.geometry.raster import area
+from glyphfill_daemon.geometry.raster import Outline, area
 from glyphfill_daemon.references import courses
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.measures import stems_of
@@ -175,3 +176,17 @@ def test_a_dot_that_leans_as_a_sweep_does_is_not_lent_for_one(style):
     unlike = courses.unlikeness(departed, strokes.kinds, strokes.lengths)
     assert unlike[row + known.lines[..., 0].mean(1).argmin()] > 0.5
     assert np.mean(unlike > 0.5) < 0.15
+
+
+def test_each_contour_of_a_shoulder_is_known_to_draw_it(style):
+    """Or a stem that ends on the bar would be parted from it."""
+    whole = style.parts("日")
+    known = whole.skeleton
+    (shoulder,) = np.flatnonzero(known.kinds == Kind.BENT)
+    (left, top), (right, bottom) = known.lines[shoulder, [0, -1]]
+    side_and_bar = [(left - 8, bottom), (left + 8, bottom), (left + 8, top - 4), (right, top - 4)]
+    side_and_bar += [(right, top + 4), (left - 8, top + 4)]
+    stem = [(right - 8, bottom), (right + 8, bottom), (right + 8, top + 4), (right - 8, top + 4)]
+    outline = Outline.of_polygons([np.array(side_and_bar), np.array(stem)])
+    lifted = Lifted.of(outline, (16, 8), whole, known.lines, 0 * known.hosts + FREE)
+    assert lifted.draws[:, shoulder].all()

@@ -24,7 +24,7 @@ THIN = 100  # at this weight only those strokes touch that are meant to
 LINE_POINTS = 9
 FREE = -1
 _NEARLY_PX = 26
-_STEEPEST_BAR = 0.36
+_STEEPEST_BAR, _LONGEST_RISING_PX = 0.36, 105
 _STRAIGHT = 0.008  # a stroke that sags less, for its length, is straight
 
 
@@ -210,12 +210,19 @@ def kind_of(line: Points) -> Kind:
 
 
 def _with_bars(kinds: Indices, lines: Points, joins: Matrix) -> Indices:
-    """The bar of 七 or 弋 rises too, but has a level stroke's terminals. What it crosses tells."""
+    """The bar of 七 or 斗 rises too, but has a level stroke's terminals.
+
+    Its length, or what it crosses, tells it from a rising stroke.
+    """
     across, up = np.abs(lines[:, -1] - lines[:, 0]).T
     rises = np.isin(kinds, (Kind.RISING, Kind.SWEEP)) & (up < _STEEPEST_BAR * across)
     turns_right = np.isin(kinds, (Kind.PRESS, Kind.HOOKED_UP, Kind.BENT))
     turns_right &= lines[:, -1, 0] > lines[:, 0, 0]
-    return np.where(rises & ((joins == Join.CROSSES) @ turns_right), Kind.LEVEL, kinds)
+    crosses = joins == Join.CROSSES
+    is_bar = (crosses @ turns_right) | (
+        (crosses @ (kinds == Kind.UPRIGHT)) & (across > _LONGEST_RISING_PX)
+    )
+    return np.where(rises & is_bar, Kind.LEVEL, kinds)
 
 
 def _bent_kind(line: Points) -> Kind:

@@ -23,6 +23,7 @@ from glyphfill_daemon.geometry.raster import Outline, pixels_at
 from glyphfill_daemon.references.measures import REACH_PX
 
 _ON_EDGE_PX = 0.3
+_LIMB_PX = 70  # of edge: a shape with this much of a bent stroke draws one of its limbs
 _FINER = 4  # points for each step of a centre line
 
 
@@ -83,7 +84,7 @@ class Lifted:
         nearest = distances.min(2)
         votes = np.zeros((count, len(lines)))
         np.add.at(votes, (edge.shape, nearest.argmin(1)), edge.lengths)
-        draws = votes > 0.7 * np.abs(np.diff(fine)).sum(1) + 10
+        draws = votes > np.minimum(0.7 * np.abs(np.diff(fine)).sum(1) + 10, _LIMB_PX)
         draws[range(count), votes.argmax(1)] = draws[votes.argmax(0), range(len(lines))] = True
         line = np.where(draws[edge.shape], nearest, np.inf).argmin(1)
         along = places[distances[range(len(line)), line].argmin(1)]

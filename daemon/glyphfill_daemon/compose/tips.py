@@ -9,7 +9,7 @@ import numpy as np
 
 from glyphfill.contract.charsets import Script, script_of
 from glyphfill_daemon.characters.parts import Part
-from glyphfill_daemon.characters.skeleton import FREE, Join
+from glyphfill_daemon.characters.skeleton import FREE, Join, Kind
 from glyphfill_daemon.compose.demands import Assembly
 from glyphfill_daemon.compose.draft import Piece
 from glyphfill_daemon.geometry.arrays import Indices, Vector
@@ -121,6 +121,7 @@ def _only_leans(piece: Piece, stroke: int, end: int) -> bool:
     """Whether a component's terminal just happens to touch its neighbour in the content font.
 
     A stem or a bar that runs squarely into the middle of a stroke is part of the spelling.
+    So is a sweep that hangs from a bar, as in 文.
     """
     known = piece.step.target.skeleton
     if not piece.step.is_component:
@@ -130,7 +131,9 @@ def _only_leans(piece: Piece, stroke: int, end: int) -> bool:
     square = np.abs(outward(known.lines[stroke], end)).max() > _SQUARE
     host_ends = known.lines[known.hosts[stroke, end], [0, -1]]
     in_middle = np.hypot(*(host_ends - known.lines[stroke, -end]).T).min() > 2 * _SHARED_PX
-    return len(piece.pairs) > 1 and not (square and in_middle and known.lengths[stroke] > _DOT_PX)
+    hangs = known.kinds[[stroke, known.hosts[stroke, end]]].tolist() == [Kind.SWEEP, Kind.LEVEL]
+    spells = (square or (hangs and not end)) and in_middle and known.lengths[stroke] > _DOT_PX
+    return len(piece.pairs) > 1 and not spells
 
 
 def _is_shared(piece: Piece, stroke: int, end: int) -> bool:

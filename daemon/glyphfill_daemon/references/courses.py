@@ -60,6 +60,7 @@ def unlikeness(departed: Matrix, kinds: Indices, lengths: Values) -> Values:
         own = (kinds == kind) & np.isfinite(departed[:, 0])
         if own.any():
             odd[own] = np.abs(departed[own] - np.median(departed[own], axis=0))
-    odd[:, 2] *= SLANTING[kinds]
+    # A bar that is wider below was drawn as a rising stroke. Any other owes that to its serif.
+    odd[:, 2] *= SLANTING[kinds] | ((kinds == Kind.LEVEL) & (departed[:, 2] > 0))
     odd[:, 1] *= np.interp(lengths, _BOW_SHOWS_PX, (0, 1))
     return ((odd - STYLE) / OTHER_STROKE).clip(0).sum(1).clip(0, _MOST)
