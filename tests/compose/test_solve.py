@@ -142,12 +142,6 @@ def test_a_long_bent_stroke_is_built_from_the_designers_plainer_ones(style, char
     assert sorted(area(edge) > 0 for edge in merged(Assembly(made).edge)) == [False, True]
 
 
-def test_a_makeshift_can_be_refused(style):
-    plan = style.planner.plan(style.parts("凸"))
-    (borrowed,) = style.planner.plan(style.parts("凸"), avoid=[plan[0].target])
-    assert borrowed.source is None
-
-
 def test_bars_stay_evenly_spaced_when_their_box_is_squeezed(style):
     made = draft(style, "目")
     solved = finish(pushed(made, int(np.argmax([p.centre[1] for p in made.pieces])), (0, 16)))

@@ -15,6 +15,7 @@ from glyphfill_daemon.geometry.arrays import Indices, Values
 
 _CORNER = 0.15  # the cost of each piece, as its corners are glued
 _BETTER_THAN_NONE_PX = 30  # how far a stroke may stray, if the content font's is the only other
+_SAME_KIND = 0.35
 _BENT = 0.6  # a side that leans shows more where it must close a box
 
 
@@ -31,7 +32,10 @@ class Makeshift:
         self.offers = defaultdict(list, offers.groups(self.element, wanted))
         for stroke in self.element.strokes.tolist():
             alone = self.element.only((stroke,))
-            self.offers[stroke,] += offers.look_alikes(alone, wanted, _BETTER_THAN_NONE_PX)
+            alike = offers.look_alikes(alone, wanted, _BETTER_THAN_NONE_PX)
+            self.offers[stroke,] += [
+                each for each in alike if each.flaws[Flaw.OTHER_KIND] < _SAME_KIND
+            ]
 
     def pieces(
         self, usual_cost: Callable[[Offer], float]

@@ -25,6 +25,7 @@ from glyphfill_daemon.references.reference import Reference
 GOOD = 0.3  # past this, a component is worth a search for groups of its strokes
 POOR = 0.5  # and past this, an element is worth putting together stroke by stroke
 BORROW = 1.5  # for each stroke of the content font
+BORROW_IF_PLAIN = 0.45  # the same against a makeshift, where such a stroke hardly shows
 AVOIDED = 1.0  # for a part that an earlier attempt used
 VARIETY = 0.12  # the most that a seed adds
 VOTE_SPREAD = 0.08  # a rival that costs this much more has 1/e of the vote
@@ -85,9 +86,10 @@ class Planner:
         references: Sequence[Reference],
         stem_px: float,
         relatives: Callable[[str], Sequence[Reference]] | None = None,
+        plain: bool = False,
     ) -> None:
-        """`relatives` gives more references for one character."""
-        self._relatives = relatives
+        """`relatives` gives more references for one character. A `plain` face is a square sans."""
+        self._relatives, self._borrowing = relatives, BORROW_IF_PLAIN if plain else np.inf
         self.offers, self.tightness = Offers(references), tightness(stem_px)
         self.parts = [part for each in references for part in each.parts.walk()]
         self.barred, self.hand = self.offers.barred, Hand(self.offers)
@@ -107,8 +109,7 @@ class Planner:
     ) -> list[Step]:
         """Seeds other than 0 vary the plan a little. It borrows nothing of `without`.
 
-        It shuns any piece that holds a part to `avoid`, and no element of the target that is
-        there is put together stroke by stroke.
+        It shuns any piece that holds a part to `avoid`.
         """
         nodes = {node.members: node for node in reversed(target.walk())}
         latest = {
@@ -142,10 +143,11 @@ class Planner:
         steps, known = [], target.skeleton
         for members in cover(target, costs, self.tightness):
             part = nodes.get(members) or Part.of(target.char, target.skeleton, members)
-            if _is_poor(part, ranked[members]) and self._is_all_han(part) and part not in avoid:
+            if _is_poor(part, ranked[members]) and self._is_all_han(part):
                 makeshift = self._makeshift(part, known, frozenset(without))
                 total, pieces = makeshift.pieces(cost)
-                if total < (costs[members] if ranked[members] else np.inf):
+                to_borrow = self._borrowing * len(part.strokes)
+                if total < (costs[members] if ranked[members] else to_borrow):
                     steps += [_step(p, [(each.cost, each)], each.cost) for p, each in pieces]
                     known = makeshift.skeleton
                     continue

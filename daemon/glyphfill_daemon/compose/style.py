@@ -31,7 +31,7 @@ from glyphfill_daemon.references.habits import Habits, crowding, sharpness
 from glyphfill_daemon.references.placing import Placing
 from glyphfill_daemon.references.reference import Reference
 
-_SHARP = 0.7
+_SHARP, _LOW_CONTRAST = 0.7, 0.75
 _TILTS = 0.05, 0.45  # the least slope that is worth adding, and the most
 
 
@@ -67,7 +67,9 @@ class Style:
         self.frame, self.region = frame, region
         self.references = _References((each.parts.char, each) for each in references)
         self.references.further, known = further, list(self.references.values())
-        self.planner = Planner(known, frame.stem_px, further.relatives if further else None)
+        self._sharp = sharpness([each.contours.outline for each in known[:40]]) > _SHARP
+        plain = self._sharp and min(frame.stems_px) > _LOW_CONTRAST * max(frame.stems_px)
+        self.planner = Planner(known, frame.stem_px, further.relatives if further else None, plain)
         self.placing = Placing(self.references)
         self.selector = Selector(list(self.references), self.planner)
         self.habits = Habits.of(
@@ -75,7 +77,6 @@ class Style:
         )
         # A designer who keeps strokes apart has chosen which to merge.
         self._as_drawn = bool(np.mean([each.contours.overlapping for each in known]) > 0.5)
-        self._sharp = sharpness([each.contours.outline for each in known[:40]]) > _SHARP
         self._hides_ends = hides_ends(self.planner.offers.library)
         self._recipe = lru_cache(4096)(self._recipe_of)
         self._lifted = lru_cache(1024)(self.lift)

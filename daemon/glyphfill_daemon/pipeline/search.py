@@ -75,8 +75,6 @@ class _Search:
             return
         best, before = self.leader, self.avoided[self.best]
         plan = best.draft.plan
-        if makeshift := [step.target for step in plan if step.is_makeshift]:
-            yield [*before, *makeshift], np.inf  # in a sans, the content font's may look better
         blame = best.review.blame(len(plan))
         used = [step for each in self.tried for step in each.draft.plan]
         # Each failure to better a piece turns attention to the others.
