@@ -1,4 +1,7 @@
-"""Figures with the model off, with another face shown to its style encoder, and with no retry."""
+"""Figures with the model off, with another face shown to its style encoder, and with no retry.
+
+`blind FACE...` only fills those faces with the model off, and names the fonts to review.
+"""
 
 import sys
 from copy import copy
@@ -91,6 +94,10 @@ def two_seeds(service: FillService) -> None:
 
 if __name__ == "__main__":
     service = FillService()
+    if sys.argv[1:2] == ["blind"]:
+        for case in (Case(service, name, 775) for name in sys.argv[2:]):
+            show(str(case.path), case.without_model())
+        sys.exit()
     two_seeds(service)
     for count in map(int, sys.argv[1:] or [775]):
         cases = [Case(service, name, count) for name in FOUR]
