@@ -161,3 +161,14 @@ def test_a_working_set_covers_what_is_wanted():
     assert len(set(chosen)) == 30
     covered = {name for char in chosen for name in components(char)}
     assert covered >= {name for char in wanted for name in components(char, 1)}
+
+
+def test_no_dot_is_drawn_twice():
+    """The content font's 戊 has its dot in 减. In 葳, that dot is counted with the other half."""
+    outlines = drawn("减草妈")
+    frame = Frame.measure(outlines, Region.SC)
+    references = [Reference.prepare(*each, frame, Region.SC) for each in outlines.items()]
+    style = Style(references, frame, Region.SC)
+    whole = style.parts("葳")
+    drawing = [step.source or step.target for step in style.planner.plan(whole)]
+    assert sum(len(part.strokes) for part in drawing) == len(whole.strokes)

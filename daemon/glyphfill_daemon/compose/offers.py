@@ -15,7 +15,7 @@ from glyphfill_daemon.characters.skeleton import Kind
 from glyphfill_daemon.compose.groups import MOST_STROKES, groups
 from glyphfill_daemon.compose.library import Strokes, library_of
 from glyphfill_daemon.compose.matching import Flaw, flaws, lines_apart
-from glyphfill_daemon.geometry.arrays import Indices, Matrix, Values
+from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points, Values
 from glyphfill_daemon.references.reference import Reference
 
 # A cost is roughly the chance that a designer will have to mend the spot.
@@ -41,6 +41,7 @@ OTHER_JAMO, OTHER_VOWEL, OTHER_FINAL = 0.3, 0.08, 0.4
 ODD_SHAPES = 0.15  # more or fewer shapes than the designer usually gives the component
 STRAY, STRAY_PX = 0.08, 11  # for each pixel past these, where the strokes are not the same
 OTHER_FORM = 0.35  # the most for that, if both are surely the component
+DOUBLED, _DOUBLED_PX = 2.0, 30  # a stroke that would be drawn twice, if two lie this near
 ACCEPTED = 0.15  # a glyph that was generated: its small faults would add up from copy to copy
 NEVER = 100.0
 _SHARED = 0.3  # the quantile of a component's unlikeness that is taken for its form
@@ -164,7 +165,9 @@ class Offers:
         if part.name and part.name == node.name:
             found[Flaw.MISFIT] = max(found[Flaw.MISFIT] - self._alike_of(part.name).unlike, 0)
             found[[Flaw.MISFIT, Flaw.ASTRAY]] *= POOR_FIT if len(part.strokes) > 1 else 1
-        own_form = self._is_own_form(node, part, pairs)
+        doubled = _doubles_a_stroke(node, part, lines, theirs)
+        own_form = not doubled and self._is_own_form(node, part, pairs)
+        extra += DOUBLED * doubled
         if len(node.strokes) != len(part.strokes):
             stray = _stray_cost(part, node)
             near = node.sure and part.sure and abs(len(node.strokes) - len(part.strokes)) == 1
@@ -230,6 +233,17 @@ class Offers:
             (vowels, finals), (vowel, final) = map(vowel_and_final, (self.codes, ord(char)))
             costs += OTHER_VOWEL * (vowels != vowel) + OTHER_FINAL * ((finals > 0) != (final > 0))
         return costs
+
+
+def _doubles_a_stroke(node: Part, part: Part, lines: Points, paired: Indices) -> bool:
+    """Whether a part's further stroke, laid over the node, is one that another piece will draw."""
+    if len(paired) == len(lines):
+        return False
+    further = np.delete(np.arange(len(lines)), paired)
+    others = np.delete(np.arange(len(node.skeleton.lines)), node.strokes)
+    near = lines_apart(node.skeleton.lines[others], lines[further]).min(2) < _DOUBLED_PX
+    alike = node.skeleton.kinds[others, None] == part.skeleton.kinds[part.strokes[further]]
+    return bool((near & alike).any())
 
 
 def _stray_cost(source: Part, target: Part) -> float:
