@@ -163,8 +163,8 @@ def test_a_working_set_covers_what_is_wanted():
     assert covered >= {name for char in wanted for name in components(char, 1)}
 
 
-def test_no_dot_is_drawn_twice():
-    """The content font's 戊 has its dot in 减. In 葳, that dot is counted with the other half."""
+def test_no_dot_is_drawn_twice_and_no_bar_is_left_out():
+    """The content font's 戊 has its dot in 减. In 葳 the dot is apart, and 女 has the bar."""
     outlines = drawn("减草妈")
     frame = Frame.measure(outlines, Region.SC)
     references = [Reference.prepare(*each, frame, Region.SC) for each in outlines.items()]

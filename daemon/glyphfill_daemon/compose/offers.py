@@ -41,13 +41,14 @@ OTHER_JAMO, OTHER_VOWEL, OTHER_FINAL = 0.3, 0.08, 0.4
 ODD_SHAPES = 0.15  # more or fewer shapes than the designer usually gives the component
 STRAY, STRAY_PX = 0.08, 11  # for each pixel past these, where the strokes are not the same
 OTHER_FORM = 0.35  # the most for that, if both are surely the component
-DOUBLED, _DOUBLED_PX = 2.0, 30  # a stroke that would be drawn twice, if two lie this near
+MISSPELT = 2.0  # a stroke would be drawn twice, or a bar not at all
 ACCEPTED = 0.15  # a glyph that was generated: its small faults would add up from copy to copy
 NEVER = 100.0
 _SHARED = 0.3  # the quantile of a component's unlikeness that is taken for its form
 _LOOKED_AT = 8  # parts with the name, for each wanted part
 _LOOK_ALIKE_PX = 14  # one that strays further may be another character, as 己 is beside 巳
 _SHORT_PX = 90  # a form may lack a short stroke. Without a long one it is another component.
+_DOUBLED_PX = 30  # two like strokes that lie this near are one
 _KEPT = 5  # groups, for each set of strokes
 
 
@@ -167,13 +168,14 @@ class Offers:
             found[[Flaw.MISFIT, Flaw.ASTRAY]] *= POOR_FIT if len(part.strokes) > 1 else 1
         doubled = _doubles_a_stroke(node, part, lines, theirs)
         own_form = not doubled and self._is_own_form(node, part, pairs)
-        extra += DOUBLED * doubled
+        extra += MISSPELT * doubled
         if len(node.strokes) != len(part.strokes):
             stray = _stray_cost(part, node)
             near = node.sure and part.sure and abs(len(node.strokes) - len(part.strokes)) == 1
-            near &= (
-                node.skeleton.lengths[np.setdiff1d(node.strokes, pairs[:, 0])] < _SHORT_PX
-            ).all()
+            lacking = np.setdiff1d(node.strokes, pairs[:, 0])
+            near &= (node.skeleton.lengths[lacking] < _SHORT_PX).all()
+            # Forms differ by a dot or a tick. With a bar less, it is another character.
+            extra += MISSPELT * (stray > OTHER_FORM and Kind.LEVEL in node.skeleton.kinds[lacking])
             extra += 0 if own_form else 0.05 + (min(stray, OTHER_FORM) if near else stray)
             found[[Flaw.DISPLACED, Flaw.OVERRUN, Flaw.BENT, Flaw.OTHER_KIND, Flaw.OTHER_JOINS]] *= (
                 0.3
