@@ -34,13 +34,17 @@ def the_draft(images: np.ndarray, *_) -> np.ndarray:
 
 class Case(Prepared):
     def without_model(self) -> dict[str, float]:
+        self.fill_without_model()
+        return yardstick.score(self.face, self.path, None)
+
+    def fill_without_model(self) -> None:
         """Each network that draws hands its draft back. All the geometry still runs."""
         models = self.prepared.models
         with (
             patch.multiple(models.sampler, lay_out=the_draft, finish=the_draft),
             patch.object(models.cascade, "enlarge", lambda given, *_: [p.plain for p in given]),
         ):
-            return self.score(self.prepared)
+            self.fill(self.prepared)
 
     def without_retries(self) -> dict[str, float]:
         with ONE_ATTEMPT:
@@ -52,6 +56,10 @@ class Case(Prepared):
         return self.score(prepared)
 
     def score(self, prepared) -> dict[str, float]:
+        self.fill(prepared)
+        return yardstick.score(self.face, self.path, None)
+
+    def fill(self, prepared) -> None:
         def draw(chars):
             return engine.draw(prepared, chars, DrawOptions())
 
@@ -62,7 +70,6 @@ class Case(Prepared):
                 drawing.write(result(made, self.metrics).glyph.drawings[0], glyph)
                 font[glyph.name] = glyph
         font.save()
-        return yardstick.score(self.face, self.path, None)
 
 
 def two_seeds(service: FillService) -> None:
@@ -96,7 +103,8 @@ if __name__ == "__main__":
     service = FillService()
     if sys.argv[1:2] == ["blind"]:
         for case in (Case(service, name, 775) for name in sys.argv[2:]):
-            show(str(case.path), case.without_model())
+            case.fill_without_model()
+            print(case.path)
         sys.exit()
     two_seeds(service)
     for count in map(int, sys.argv[1:] or [775]):

@@ -57,6 +57,14 @@ def by_contour(glyph: Reference, fault: Fault, others: list[Reference], chance: 
     return None
 
 
+def by_the_critic(glyphs: list[Reference], prepared: PreparedFont) -> float:
+    to_font = prepared.style.frame.to_canvas.inverse()
+    scored = [
+        score(prepared, g.parts.char, {0: g.contours.outline.moved(to_font)}, False) for g in glyphs
+    ]
+    return round(float(np.mean([each.confidence < 0.5 for each in scored])), 3)
+
+
 def measure(face: yardstick.Face, prepared: PreparedFont) -> dict[str, float]:
     glyphs, chance = true_glyphs(face, prepared, face.targets), Random(0)
     spoiler = Spoiler(glyphs, np.array(prepared.style.frame.stems_px), chance)
@@ -70,13 +78,7 @@ def measure(face: yardstick.Face, prepared: PreparedFont) -> dict[str, float]:
                 spoiler.spoil(g, fault) for g in glyphs[: 200 if fault <= Fault.EXTRA else 50]
             ]
         cases[fault.name.lower()] = spoiled
-    to_font = prepared.style.frame.to_canvas.inverse()
-    scored = [
-        score(prepared, g.parts.char, {0: g.contours.outline.moved(to_font)}, False) for g in glyphs
-    ]
-    figures = {
-        "by_the_critic": round(float(np.mean([each.confidence < 0.5 for each in scored])), 3)
-    }
+    figures = {"by_the_critic": by_the_critic(glyphs, prepared)}
     for name, images in cases.items():
         pairs = [(c, i) for c, i in zip(face.targets, images, strict=False) if i is not None]
         verdicts = prepared.check(*zip(*pairs, strict=True))
