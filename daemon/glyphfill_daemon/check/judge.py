@@ -47,7 +47,10 @@ class Judge:
             for part, places in _components(tree):
                 self.drawn[part.name].append((part.char, places, odds[list(part.members)]))
         if limit is None:
-            own = [np.logaddexp.reduce(self._odds(*e)) for e in zip(trees, readings, strict=True)]
+            # What is customary only lowers the odds, so it matters only past the usual limit.
+            own = [np.logaddexp.reduce(reading, axis=None) for reading in readings]
+            for n in np.flatnonzero(np.greater(own, LIMIT)).tolist():
+                own[n] = np.logaddexp.reduce(self._odds(trees[n], readings[n]))
             limit = max(float(np.quantile(own, 1 - FALSE_ALARMS, method="lower")), LIMIT)
         self.limit = limit
 

@@ -71,7 +71,8 @@ class Outline:
         """Coverage of each pixel from 0 to 1, by the non-zero rule."""
         # FreeType gives up on a row in which edges cross more than about 600 pixels.
         strips = [self._strip(zoom, number * CANVAS_PX) for number in range(zoom)]
-        return np.divide(np.hstack(strips), 255, dtype=np.float32)
+        image = (np.hstack(strips) if zoom > 1 else strips[0]).astype(np.float32)
+        return np.divide(image, 255, out=image)
 
     def _strip(self, zoom: int, left_px: int) -> ByteImage:
         near, size_px = (
@@ -181,7 +182,7 @@ def edge_points(image: Image, spacing_px: int) -> tuple[Points, Vectors]:
     if not chains:
         return np.zeros((0, 2), np.float32), np.zeros((0, 2), np.float32)
     x, y = np.concatenate(chains)[::spacing_px, 0].T
-    soft = np.pad(blur(image, 1.2), 1)
+    soft = cv2.copyMakeBorder(blur(image, 1.2), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     normals = np.stack(
         [soft[y + 1, x] - soft[y + 1, x + 2], soft[y, x + 1] - soft[y + 2, x + 1]], 1
     )

@@ -7,7 +7,7 @@ for the last sweep of 送. Such a stroke must not be lent to a character that ne
 import numpy as np
 
 from glyphfill_daemon.characters.skeleton import SLANTING, Kind, Skeleton
-from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points, Values
+from glyphfill_daemon.geometry.arrays import ComplexPoints, Indices, Matrix, Values
 from glyphfill_daemon.geometry.polyline import Polyline
 
 # For the angle in radians, the bow and the taper: what is style, and what makes another stroke.
@@ -24,33 +24,50 @@ def departures(known: Skeleton, edge: Polyline, element: Indices) -> Matrix:
     """
     found = np.full((len(known.lines), 3), np.nan)
     alone = np.bincount(known.element)[known.element] == 1
-    for stroke in np.flatnonzero(alone & (known.kinds < Kind.BENT)).tolist():
-        own, line = element == known.element[stroke], known.lines[stroke]
-        if own.any():
-            way = complex(*(line[-1] - line[0]))
-            drawn = _course(edge.points[own] + edge.steps[own] / 2, edge.lengths[own], way)
-            found[stroke] = drawn - _course(line, np.ones(len(line)), way) * (1, 1, 0)
+    drawn = np.bincount(element, None, len(known.lines))[known.element] > 0
+    if len(strokes := np.flatnonzero(alone & drawn & (known.kinds < Kind.BENT))):
+        lines, count = known.lines[strokes] @ (1, 1j), len(strokes)
+        group_of = np.full(len(known.lines), -1)  # by element
+        group_of[known.element[strokes]] = range(count)
+        own = np.flatnonzero(group_of[element] >= 0)
+        # The drawn strokes are the first groups, and the skeleton's lines the rest.
+        of_lines = np.arange(count, 2 * count).repeat(lines.shape[1])
+        courses = _courses(
+            np.concatenate([(edge.points + edge.steps / 2)[own] @ (1, 1j), lines.ravel()]),
+            np.concatenate([edge.lengths[own], np.ones(lines.size)]),
+            np.concatenate([group_of[element[own]], of_lines]),
+            np.tile(lines[:, -1] - lines[:, 0], 2),
+        )
+        found[strokes] = courses[:count] - courses[count:] * (1, 1, 0)
     return found
 
 
-def _course(points: Points, weights: Values, way: complex) -> Values:
-    """The angle of its long axis from `way`, its bow and its taper.
+def _courses(points: ComplexPoints, weights: Values, group: Indices, ways: ComplexPoints) -> Matrix:
+    """For each group of points: the angle of its long axis from its way, its bow and its taper.
 
     The bow is how far its middle lies to the left, in lengths. The taper is the log of how much
     wider its lower half is than its upper one: a sweep is wider above, and a dot below.
     """
-    spots = points @ (1, 1j) * way.conjugate()
-    spots -= weights @ spots / weights.sum()
-    moment, spread = weights @ spots**2, weights @ np.abs(spots) ** 2
-    if spread + abs(moment) <= _ELONGATED * (spread - abs(moment)):
-        return np.full(3, np.nan)
-    angle = np.angle(moment) / 2
-    spots *= np.exp(-1j * angle) / (np.ptp(spots.real) + 1e-9)
-    middle = weights @ spots.real**2 / weights.sum() - spots.real**2
-    bow = (weights * middle) @ spots.imag / (4 * weights @ middle**2 + 1e-12)
-    aside, second = np.abs(spots.imag - 4 * bow * middle), spots.real > 0
-    widths = np.bincount(second, weights * aside, 2) / (np.bincount(second, weights, 2) + 1e-9)
-    return np.array([angle, bow, -np.sign(way.imag) * np.diff(np.log(widths + 1e-3))[0]])
+
+    def total(values: Values | float) -> Values:
+        return np.bincount(group, weights * values)
+
+    spots, mass = points * ways.conj()[group], total(1) + 1e-30
+    spots -= ((total(spots.real) + 1j * total(spots.imag)) / mass)[group]
+    squares = spots * spots
+    moment, spread = total(squares.real) + 1j * total(squares.imag), total(np.abs(squares))
+    angle, low, high = np.angle(moment) / 2, np.zeros(len(ways)), np.zeros(len(ways))
+    np.minimum.at(low, group, spots.real)
+    np.maximum.at(high, group, spots.real)
+    spots *= (np.exp(-1j * angle) / (high - low + 1e-9))[group]
+    middle = (total(spots.real**2) / mass)[group] - spots.real**2
+    bow = total(middle * spots.imag) / (4 * total(middle**2) + 1e-12)
+    aside, second = np.abs(spots.imag - 4 * bow[group] * middle), spots.real > 0
+    before, after = (total(aside * half) / (total(half) + 1e-9) for half in (~second, second))
+    taper = -np.sign(ways.imag) * np.log((after + 1e-3) / (before + 1e-3))
+    found = np.column_stack([angle, bow, taper])
+    found[spread + np.abs(moment) <= _ELONGATED * (spread - np.abs(moment))] = np.nan
+    return found
 
 
 def unlikeness(departed: Matrix, kinds: Indices, lengths: Values) -> Values:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from numba import njit
 
 from glyphfill_daemon.characters.parts import Part
 from glyphfill_daemon.characters.skeleton import FREE, Join
 from glyphfill_daemon.geometry.arrays import Box, Indices, Mask, Matrix, Point, Points, Values
-from glyphfill_daemon.geometry.edge import Segments, unit
+from glyphfill_daemon.geometry.edge import Segments, length_of, unit
 from glyphfill_daemon.geometry.polyline import Contacts, Polyline
 from glyphfill_daemon.geometry.raster import Outline
 from glyphfill_daemon.references.contours import Contours
@@ -47,14 +47,14 @@ class Measures:
         hiders = np.full(len(edge.points), FREE)
         hiders[inside.point] = element[inside.before]
         hidden, cover = np.zeros((len(lines), 2)), np.full((len(lines), 2), FREE)
-        for stroke, own in enumerate(parts.skeleton.element):
-            mine = np.flatnonzero(draws[edge.shape, own])
-            for end in (0, 1) if len(mine) else ():
-                tip = mine[tip_of(edge.points[mine], lines[stroke], end, stem_px)]
-                covered = tip[hiders[tip] != FREE]
-                if len(covered):
+        for stroke, own in enumerate(parts.skeleton.element.tolist()):
+            mine = draws[:, own].take(edge.shape).nonzero()[0]
+            points, over = edge.points.take(mine, 0), hiders[mine]
+            for end in (0, 1) if (over != FREE).any() else ():
+                tip = over[tip_of(points, lines[stroke], end, stem_px)]
+                if len(covered := tip[tip != FREE]):
                     hidden[stroke, end] = len(covered) / len(tip)
-                    cover[stroke, end] = np.bincount(hiders[covered]).argmax()
+                    cover[stroke, end] = np.bincount(covered).argmax()
 
         astray = _astray(parts, edge, draws, lines, stem_px)
         stems = stems_of(edge, element, draws.shape[1], stem_px)
@@ -71,42 +71,74 @@ def outward(line: Points, end: int) -> Point:
 
 def tip_of(points: Points, line: Points, end: int, stem_px: float, stems: float = 0.3) -> Indices:
     """Which points of a stroke's edge lie within so many stems of one end, the furthest first."""
-    way, offsets = outward(line, end), points - line[-end]
-    along, aside = offsets @ way, np.abs(offsets @ (way[::-1] * (1, -1)))
-    # A bent stroke may reach further in that direction somewhere else.
-    beside = cdist(points, line).argmin(1)
-    own = (np.abs(beside - end * (len(line) - 1)) <= 2) & (aside < 1.2 * stem_px + 4)
-    if not own.any():
-        return np.hypot(*offsets.T).argmin(keepdims=True)
-    tip = np.flatnonzero(own & (along > along[own].max() - stems * stem_px))
-    return tip[np.argsort(-along[tip])]
+    from_end = np.ascontiguousarray(line[:: 1 - 2 * end], float)
+    behind = _behind_tip(np.ascontiguousarray(points, float), from_end, 1.2 * stem_px + 4)
+    order = behind.argsort()
+    if behind[order[0]] == np.inf:
+        return np.array([length_of(points - from_end[0]).argmin()])
+    return order[: np.count_nonzero(behind < behind[order[0]] + stems * stem_px)]
+
+
+@njit(cache=True, nogil=True)
+def _behind_tip(points: Points, line: Points, widest: float) -> Values:
+    """How far back from the line's start each point lies, or infinity if it is not at that end."""
+    way_x, way_y = line[1, 0] - line[0, 0], line[1, 1] - line[0, 1]
+    length = np.sqrt(way_x * way_x + way_y * way_y) + 1e-9
+    behind = np.empty(len(points))
+    for i in range(len(points)):
+        # A bent stroke may reach further in that direction somewhere else.
+        beside, least = 0, np.inf
+        for j in range(len(line)):
+            x, y = points[i, 0] - line[j, 0], points[i, 1] - line[j, 1]
+            if x * x + y * y < least:
+                beside, least = j, x * x + y * y
+        x, y = points[i, 0] - line[0, 0], points[i, 1] - line[0, 1]
+        is_own = beside <= 2 and abs(x * way_y - y * way_x) < widest * length
+        behind[i] = (x * way_x + y * way_y) / length if is_own else np.inf
+    return behind
 
 
 def _astray(parts: Part, edge: Polyline, draws: Mask, lines: Points, stem_px: float) -> Values:
     """Edge that is far from its element's centre lines, and centre line far from any edge."""
     fine = np.concatenate([lines, (lines[:, 1:] + lines[:, :-1]) / 2], 1)
-    element, lengths = (
-        each.repeat(fine.shape[1]) for each in (parts.skeleton.element, parts.skeleton.lengths)
-    )
-    lengths = lengths / fine.shape[1]
-    gaps = cdist(edge.points, fine.reshape(-1, 2))
-    gaps[~draws[edge.shape][:, element]] = np.inf
-    reach = 0.6 * stem_px + _ASTRAY_PX
-    far = (gaps - 0.3 * lengths).min(1) > reach
+    element, lengths = parts.skeleton.element, parts.skeleton.lengths / fine.shape[1]
+    own = draws.take(element, 1).take(edge.shape, 0)
+    far, bare = _beyond(edge.points, fine, own, 0.3 * lengths, 0.6 * stem_px + _ASTRAY_PX)
     extra = np.bincount(draws.argmax(1)[edge.shape], far * edge.lengths / 2, draws.shape[1])
-    return (extra + np.bincount(element, (gaps.min(0) > reach) * lengths)) / stem_px
+    return (extra + np.bincount(element, bare.sum(1) * lengths)) / stem_px
+
+
+@njit(cache=True, nogil=True)
+def _beyond(
+    points: Points, lines: Points, own: Mask, slack: Values, reach: float
+) -> tuple[Mask, Mask]:
+    """Which points are out of reach of their `own` lines, given each line's slack; and which
+    spots of the lines are out of reach of their own points.
+    """
+    far, bare = np.ones(len(points), np.bool_), np.ones(lines.shape[:2], np.bool_)
+    for i in range(len(points)):
+        for line in range(len(lines)):
+            for spot in range(lines.shape[1] if own[i, line] else 0):
+                x, y = points[i, 0] - lines[line, spot, 0], points[i, 1] - lines[line, spot, 1]
+                gap = np.sqrt(x * x + y * y)
+                far[i] &= gap - slack[line] > reach
+                bare[line, spot] &= gap > reach
+    return far, bare
 
 
 def stems_of(edge: Polyline, element: Indices, count: int, stem_px: float) -> Matrix:
     """(elements, 2): the widths of upright and of level stems, given each point's element."""
-    sides = np.flatnonzero(np.abs(edge.normals).max(1) > _SQUARE)[::2]
+    across, up = np.abs(edge.normals.T)
+    sides = np.flatnonzero(np.maximum(across, up) > _SQUARE)[::2]
     middles = edge.points[sides] + edge.steps[sides] / 2
     widths: Values = edge.depths(middles, -edge.normals[sides], edge.shape[sides])
-    axis, stems = np.abs(edge.normals[sides]).argmax(1), np.full((count, 2), np.nan)
+    axis, stems = (up > across)[sides], np.full((count, 2), np.nan)
     slot = np.where((widths > 0.5) & (widths < 1.6 * stem_px), 2 * element[sides] + axis, 2 * count)
     enough = np.bincount(slot, 2 * edge.lengths[sides], 2 * count + 1)[:-1] > 2 * _LEAST_STEM_PX
-    for each in np.flatnonzero(enough):
-        stems.flat[each] = np.median(widths[slot == each])
+    # The median of each slot.
+    ranked, sizes = widths[np.lexsort((widths, slot))], np.bincount(slot, None, 2 * count + 1)[:-1]
+    firsts, sizes = (sizes.cumsum() - sizes)[enough], sizes[enough]
+    stems.ravel()[enough] = (ranked[firsts + (sizes - 1) // 2] + ranked[firsts + sizes // 2]) / 2
     return stems
 
 

@@ -62,8 +62,8 @@ class Match:
         own, theirs = (sorted([*each, *body]) for each in ends)
         near = np.stack([start[:, 0], np.interp(start[:, 1], own, theirs)], 1)
         prior = _coherence(start, normals)
-        pull, gaps = drift(near, normals, prior, goals, facing, _REACHES_PX, 4 / 3)
-        return cls(content, drawn, near + prior @ pull - start, gaps.min(1))
+        pull, squares = drift(near, normals, prior, goals, facing, _REACHES_PX, 4 / 3)
+        return cls(content, drawn, near + prior @ pull - start, np.sqrt(squares.min(0)))
 
     @property
     def misfit(self) -> float:
