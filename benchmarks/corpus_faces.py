@@ -9,8 +9,9 @@ from glyphfill.contract import home
 from glyphfill.contract.charsets import Region, Script
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.compose.masters import Drawings
+from glyphfill_daemon.pipeline.groundwork import measure
 from glyphfill_daemon.pipeline.model_set import models_in
-from glyphfill_daemon.pipeline.prepared import PreparedFont, measure, study
+from glyphfill_daemon.pipeline.prepared import PreparedFont, study
 from glyphfill_daemon.references.region import detect_region, standard_set
 from glyphfill_daemon.training.faces import Face
 

@@ -27,8 +27,6 @@ class Prepared:
         purpose = Purpose(service.models, REGIONS[self.face.charset])
 
         def prepare():
-            self.prepared = yield from service.prepared_fonts.prepare(
-                references, purpose, service.workers.in_batches
-            )
+            self.prepared = yield from service.prepared_fonts.prepare(references, purpose)
 
         list(prepare())

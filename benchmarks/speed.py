@@ -23,11 +23,11 @@ from benchmarks.common import COMMAND, OUT, cut, show, stop
 from benchmarks.potrace import potrace
 from benchmarks.prepared import Prepared
 from glyphfill.contract.charsets import charset
+from glyphfill.contract.machine import cores
 from glyphfill.contract.options import Outlines
 from glyphfill.jobs import client
 from glyphfill_daemon.models import hardware
 from glyphfill_daemon.models.denoiser import Sampling
-from glyphfill_daemon.models.hardware import cores
 from glyphfill_daemon.pipeline import enlarging
 from glyphfill_daemon.pipeline.attempt import DrawOptions, attempt
 from glyphfill_daemon.service.fill_service import FillService

@@ -20,8 +20,8 @@ from glyphfill_daemon.characters.parts import tree
 from glyphfill_daemon.characters.unihan import by_frequency, stroke_counts
 from glyphfill_daemon.compose.masters import Drawings
 from glyphfill_daemon.compose.plan import Planner, cost_of
+from glyphfill_daemon.pipeline.groundwork import measure
 from glyphfill_daemon.pipeline.model_set import models_in
-from glyphfill_daemon.pipeline.prepared import measure
 from glyphfill_daemon.pipeline.studying import Studies
 from glyphfill_daemon.training.faces import HELD_OUT, Face
 

@@ -4,8 +4,9 @@ from glyphfill.contract import home
 from glyphfill.contract.charsets import Region
 from glyphfill.state import drawing
 from glyphfill_daemon.compose.masters import Drawings
+from glyphfill_daemon.pipeline.groundwork import measure
 from glyphfill_daemon.pipeline.model_set import models_in
-from glyphfill_daemon.pipeline.prepared import PreparedFont, measure, study
+from glyphfill_daemon.pipeline.prepared import PreparedFont, study
 from glyphfill_daemon.service.intake import outline_of
 
 

@@ -16,7 +16,8 @@ from glyphfill_daemon.models import hardware
 from glyphfill_daemon.models.painter import solve
 from glyphfill_daemon.pipeline.model_set import models_in
 from glyphfill_daemon.references.registration import register
-from glyphfill_daemon.service.workers import WORTH_HELP, WorkerPool
+from glyphfill_daemon.service.helper import WORTH_HELP
+from glyphfill_daemon.service.workers import WorkerPool
 
 MPS_FULL = "MPS backend out of memory (MPS allocated: 9.06 GB, max allowed: 9.07 GB)."
 

@@ -4,17 +4,22 @@ import pickle
 
 import pytest
 
-from glyphfill.contract.charsets import Region, charset
+from glyphfill.contract.charsets import Region, Script, charset
 from glyphfill.v1 import glyphfill_pb2 as pb
+from glyphfill_daemon.characters.kept import STUDIES
 from glyphfill_daemon.characters.parts import tree
 from glyphfill_daemon.characters.skeleton import skeleton
 from glyphfill_daemon.pipeline import engine
 from glyphfill_daemon.pipeline.attempt import DrawOptions
+from glyphfill_daemon.pipeline.groundwork import Groundwork, measure
 from glyphfill_daemon.references import relatives
 from glyphfill_daemon.references.relatives import Relatives, core_of
 from glyphfill_daemon.references.sampling import sample_of
+from glyphfill_daemon.service import head_start
 from glyphfill_daemon.service.fill_service import FillService
+from glyphfill_daemon.service.helper import most_helpers
 from tests.conftest import HAN
+from tests.helpers.commands import until
 from tests.helpers.learning import received
 
 
@@ -33,6 +38,22 @@ def test_a_new_daemon_studies_nothing_again_and_draws_the_same(own_home, pristin
     (first, studied), (second, studied_again) = runs
     assert (studied, studied_again) == (True, False)
     assert first == second
+
+
+@pytest.mark.skipif(most_helpers() < 1, reason="needs two cores")
+def test_a_head_start_does_the_groundwork_that_the_fill_needs(own_home, pristine, monkeypatch):
+    monkeypatch.setattr(head_start, "WORTH_HELP", len(HAN))
+    job = received(pristine, code_points=[ord("清")])
+    drawn = job.references[Script.HAN].masters
+    groundwork = Groundwork(drawn[0].outlines, *measure(drawn, Region.SC), Region.SC)
+    with head_start.head_start(job) as helper:
+        until(lambda: all(STUDIES.has(groundwork.key(char)) for char in HAN))
+    assert not helper.process.is_alive()
+    with head_start.head_start(job) as again:
+        assert again is None
+
+    monkeypatch.delattr(Groundwork, "_prepare")
+    assert "清" in filled(FillService(), pristine, "清")[0]
 
 
 def test_a_large_font_lends_any_glyph_whatever_else_is_asked_for(pristine, monkeypatch):

@@ -12,10 +12,11 @@ import pytest
 from ufoLib2 import Font
 
 from glyphfill.contract.charsets import charset
-from glyphfill_daemon.models.hardware import cores
+from glyphfill.contract.machine import cores
 from glyphfill_daemon.pipeline import engine
 from glyphfill_daemon.pipeline.attempt import DrawOptions
-from glyphfill_daemon.service.workers import WORTH_HELP, WorkerPool
+from glyphfill_daemon.service.helper import WORTH_HELP
+from glyphfill_daemon.service.workers import WorkerPool
 from tests.helpers.commands import start, status, until
 from tests.helpers.prepared import prepare
 

@@ -6,8 +6,8 @@ import numpy as np
 from numba import njit
 from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points, Vector
-from glyphfill_daemon.geometry.edge import turn, unit
+from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points, Values, Vector
+from glyphfill_daemon.geometry.edge import length_of, turn, unit
 from glyphfill_daemon.geometry.raster import resample
 
 SPACING_PX = 2.0
@@ -131,20 +131,42 @@ def _open_line(ring: Points, stem_px: float) -> Points:
     return np.concatenate([ends[:1], inner, ends[1:]])
 
 
-def evenly(line: Points, count: int = 0, measured_on: Points | None = None) -> Points:
-    measured = line if measured_on is None else measured_on
+def evenly(line: Points) -> Points:
     along = np.zeros(len(line))
-    np.hypot(*(measured[1:] - measured[:-1]).T).cumsum(out=along[1:])
-    count = count or max(round(along[-1] / SPACING_PX), 1) + 1
+    np.hypot(*(line[1:] - line[:-1]).T).cumsum(out=along[1:])
+    count = max(round(along[-1] / SPACING_PX), 1) + 1
     places = np.arange(count) * (along[-1] / (count - 1))
     places[-1] = along[-1]
-    return np.interp(places, along, line @ (1, 1j)).view(float).reshape(-1, 2)
+    return _at(places, along, line)
+
+
+def _at(places: Values, along: Values, points: Points) -> Points:
+    return np.interp(places, along, points @ (1, 1j)).view(float).reshape(*places.shape, 2)
+
+
+def steps_along(points: Points, sizes: Indices) -> Values:
+    """Of lines with so many points each: how far each point is from the one before it."""
+    steps = np.empty(len(points))
+    steps[1:] = length_of(points[1:] - points[:-1])
+    steps[sizes.cumsum() - sizes] = 0
+    return steps
 
 
 def in_proportion(line: Points, count: int) -> Points:
     """Points that keep their places on a bent stroke, however wide or tall it is drawn."""
-    size = np.ptp(line, axis=0)
-    return evenly(line, count, line / np.maximum(size, size.max() / 4 + 1e-6))
+    return each_in_proportion(line, np.array([len(line)]), count)[0]
+
+
+def each_in_proportion(points: Points, sizes: Indices, count: int) -> Points:
+    firsts = sizes.cumsum() - sizes
+    size = np.maximum.reduceat(points, firsts) - np.minimum.reduceat(points, firsts)
+    size = np.maximum(size, size.max(1, keepdims=True) / 4 + 1e-6)
+    steps = steps_along(points / size.repeat(sizes, 0), sizes)
+    steps[firsts] = 1  # so that all the lines can be followed as one
+    along = steps.cumsum()
+    shares = np.arange(count) / (count - 1)
+    places = along[firsts, None] * (1 - shares) + along[firsts + sizes - 1, None] * shares
+    return _at(places, along, points)
 
 
 def _sharp_corners(line: Points, stem_px: float, closed: bool) -> list[int]:

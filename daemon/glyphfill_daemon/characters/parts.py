@@ -1,14 +1,15 @@
 """Split a character into a tree of named parts, down to its elements."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numba import njit
 from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.characters import content
+from glyphfill.contract.charsets import Region
+from glyphfill_daemon.characters import content, shipped
 from glyphfill_daemon.characters.components import Rule, rule
 from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.characters.skeleton import Join, Skeleton, connected, skeleton
@@ -62,7 +63,10 @@ class Part:
         return self._of_strokes(self.char, self.skeleton, self.members, np.array(strokes))
 
     def walk(self) -> list["Part"]:
-        return [self, *(part for child in self.children for part in child.walk())]
+        found = [self]
+        for child in self.children:
+            found += child.walk() if child.children else (child,)
+        return found
 
     def laid_over(self, other: "Part", points: Points) -> Points:
         """Where points go when this part's box is put on the other's."""
@@ -71,9 +75,18 @@ class Part:
 
 def box(lines: Points) -> tuple[Point, Vector]:
     """The centre and size of some centre lines."""
-    points = lines.reshape(-1, 2)
-    low, high = points.min(0), points.max(0)
-    return (low + high) / 2, np.maximum(high - low + _STEM_PX, MIN_SIDE_PX)
+    return _box(np.ascontiguousarray(lines, float).reshape(-1, 2))
+
+
+@njit(cache=True, nogil=True)
+def _box(points: Points) -> tuple[Point, Vector]:
+    centre, size = np.empty(2), np.empty(2)
+    for axis in range(2):
+        low, high = np.inf, -np.inf
+        for i in range(len(points)):
+            low, high = min(low, points[i, axis]), max(high, points[i, axis])
+        centre[axis], size[axis] = (low + high) / 2, max(high - low + _STEM_PX, MIN_SIDE_PX)
+    return centre, size
 
 
 @njit(cache=True, nogil=True)
@@ -117,20 +130,55 @@ def stray_px(source: Part, target: Part) -> float:
 
 @lru_cache(1024)  # of 60 kB each
 def tree(char: str, region: ContentSource) -> Part:
-    splitter = _Splitter(char, region)
-    return splitter.grow(_whole(char, region), char)
+    whole = _whole(char, region)
+    row = shipped.row("cuts", shipped.key_of(char, whole.skeleton.thin))
+    if row and isinstance(region, Region) and len(cuts := row[list(Region).index(region)]):
+        return _grown(whole, char, partial(_as_packed, iter(cuts.tolist())))
+    return find_tree(char, region)
 
 
-def grow_all(region: ContentSource, chars: list[str]) -> None:
-    """So that the skeletons which their trees need are in the cache."""
-    for char in chars:
-        if content.glyph_id(char, region):
-            tree(char, region)
+def find_tree(char: str, region: ContentSource) -> Part:
+    return _grown(_whole(char, region), char, _Splitter(char, region).split)
+
+
+def _grown(node: Part, name: str, split: Callable[[Part, Rule], list[Part]]) -> Part:
+    node.name = name
+    if len(node.members) == 1:
+        return node
+    if (how := rule(name)) and (halves := split(node, how)):
+        node.children = [_grown(*pair, split) for pair in zip(halves, how[1:], strict=True)]
+    else:
+        node.children = [Part.of(node.char, node.skeleton, (each,)) for each in node.members]
+    return node
+
+
+def packed_cuts(whole: Part) -> list[int]:
+    """For each part that has a rule, 0 if it is not cut. Otherwise 1, or 2 if the cut is sure,
+    and then 1 for each element of the first half and 0 for each of the second.
+    """
+    found = []
+    for node in whole.walk():
+        if node.children and rule(node.name):
+            first = node.children[0]
+            in_first = (each in first.members for each in node.members)
+            found += [1 + first.sure, *in_first] if first.name else [0]
+    return found
+
+
+def _as_packed(cuts: Iterator[int], node: Part, _: Rule) -> list[Part]:
+    if not (kind := next(cuts)):
+        return []
+    sides = {each: next(cuts) for each in node.members}
+    members = (tuple(each for each in sides if sides[each] == side) for side in (1, 0))
+    halves = [Part.of(node.char, node.skeleton, each) for each in members]
+    for half in halves:
+        half.sure = kind == 2
+    return halves
 
 
 def _whole(char: str, region: ContentSource) -> Part:
     known = skeleton(char, region)
-    return Part.of(char, known, np.unique(known.element))
+    return Part.of(char, known, tuple(range(known.element.max() + 1)))
 
 
 @lru_cache(8192)
@@ -159,16 +207,6 @@ class _Splitter:
 
     def part(self, members: Indices) -> Part:
         return Part.of(self.char, self.skeleton, members)
-
-    def grow(self, node: Part, name: str) -> Part:
-        node.name = name
-        if len(node.members) == 1:
-            return node
-        if (how := rule(name)) and (halves := self.split(node, how)):
-            node.children = [self.grow(*pair) for pair in zip(halves, how[1:], strict=True)]
-        else:
-            node.children = [self.part(np.array([i])) for i in node.members]
-        return node
 
     def split(self, node: Part, how: Rule) -> list[Part]:
         """The two halves that look most like the named components and overlap least."""

@@ -8,10 +8,11 @@ import numpy as np
 from numba import njit
 
 from glyphfill.contract.charsets import Script, script_of
-from glyphfill_daemon.characters import content
-from glyphfill_daemon.characters.centre_lines import in_proportion, limbs_of
+from glyphfill_daemon.characters import content, shipped
+from glyphfill_daemon.characters.centre_lines import each_in_proportion, limbs_of, steps_along
 from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.characters.kept import STUDIES
+from glyphfill_daemon.characters.stroke_data import StrokeData
 from glyphfill_daemon.characters.writing import FOOT_PX, Writing, both_fall
 from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Points, Values
 from glyphfill_daemon.geometry.cutting import Cutting
@@ -96,10 +97,14 @@ class Skeleton:
 @lru_cache(4096)  # of 20 kB each
 def skeleton(char: str, region: ContentSource) -> Skeleton:
     first = content.first_with_form(char, region)
-    return _skeleton(char, region) if first == region else skeleton(char, first)
+    if first != region:
+        return skeleton(char, first)
+    thin = thinnest(char, region)
+    row = shipped.row("strokes", shipped.key_of(char, thin))
+    return _completed(char, thin, StrokeData.unpacked(row, thin) if row else _kept_strokes(thin))
 
 
-def _thinnest(char: str, region: ContentSource) -> Outline:
+def thinnest(char: str, region: ContentSource) -> Outline:
     """With the points of the other weights. FreeType leaves out a segment that has no length."""
     regular = content.outline(char, region)
     for weight in range(THIN, THIN + 40, 10):
@@ -108,9 +113,7 @@ def _thinnest(char: str, region: ContentSource) -> Outline:
     return content.outline(char, region, THIN)
 
 
-@STUDIES.keeping
-def _skeleton(char: str, region: ContentSource) -> Skeleton:
-    thin = _thinnest(char, region)
+def find_strokes(thin: Outline) -> StrokeData:
     rings = polygons(thin)
     edge = sum(map(perimeter, rings))
     stem_px = max(2.15 * sum(map(area, rings)) / edge, 3)
@@ -131,36 +134,51 @@ def _skeleton(char: str, region: ContentSource) -> Skeleton:
     draws = np.zeros((len(strokes), shapes.max() + 1), bool)
     for number, stroke in enumerate(strokes):
         draws[number, [limb.shape for limb in stroke]] = True
-    hosts, joins, gaps = _joins(lines, draws @ touching @ draws.T, draws @ flush @ draws.T, stem_px)
+    hosts, joins = _joins(lines, draws @ touching @ draws.T, draws @ flush @ draws.T, stem_px)
     # Strokes are one element if they meet at a corner, or share a shape.
     element = connected((joins == Join.CORNER) | (draws @ draws.T))
-    lengths = np.array([np.hypot(*(line[1:] - line[:-1]).T).sum() + 1 for line in lines])
-    few = np.array([in_proportion(line, LINE_POINTS) for line in lines])
-    kinds = _with_bars(np.array(list(map(kind_of, lines))), few, joins)
+    points, sizes = np.concatenate(lines), np.array(list(map(len, lines)))
+    kinds = _with_bars(np.array(list(map(kind_of, lines))), _ends(points, sizes), joins)
     owners = element[draws.argmax(0)][shapes]
-    spots = list(map(_spots, lines))
-    along = np.concatenate(spots, dtype="f4"), np.repeat(range(len(spots)), list(map(len, spots)))
-    neighbours = _neighbours(few, *along) if script_of(char) is Script.HANGUL else 0 * hosts + FREE
+    return StrokeData(points, sizes, kinds, element, hosts, joins, cutting, owners)
+
+
+_kept_strokes = STUDIES.keeping(find_strokes)
+
+
+def _completed(char: str, thin: Outline, found: StrokeData) -> Skeleton:
+    points, sizes = found.points, found.sizes
+    few, along = each_in_proportion(points, sizes, LINE_POINTS), _spots(points, sizes)
+    is_hangul = script_of(char) is Script.HANGUL
     return Skeleton(
         few,
-        kinds,
-        lengths,
+        found.kinds,
+        np.add.reduceat(steps_along(points, sizes), sizes.cumsum() - sizes) + 1,
         *along,
-        element,
-        hosts,
-        neighbours,
-        joins,
-        gaps,
+        found.element,
+        found.hosts,
+        _neighbours(few, *along) if is_hangul else np.full_like(found.hosts, FREE),
+        found.joins,
+        _distances(points, sizes)[1],
         thin,
-        cutting,
-        owners,
+        found.cutting,
+        found.owners,
     )
 
 
-def _spots(line: Points) -> Points:
-    """Every other point, with the way from the one before it to the one after."""
-    longer = np.concatenate([line[:1], line, line[-1:]])
-    return np.concatenate([line[::2], unit(longer[2::2] - longer[:-2:2])], 1)
+def _ends(values: Points, sizes: Indices) -> Points:
+    """Given a row for each point: each line's first and last."""
+    lasts = sizes.cumsum() - 1
+    return values[np.stack([lasts - sizes + 1, lasts], 1)]
+
+
+def _spots(points: Points, sizes: Indices) -> tuple[Points, Indices]:
+    """Every other point, with the way from the one before it to the one after; and its stroke."""
+    stroke, numbers = np.arange(len(sizes)).repeat(sizes), np.arange(len(points))
+    first, last = _ends(numbers, sizes)[stroke].T
+    ways = points[np.minimum(numbers + 1, last)] - points[np.maximum(numbers - 1, first)]
+    is_spot = (numbers - first) % 2 == 0
+    return np.concatenate([points, unit(ways)], 1, dtype="f4")[is_spot], stroke[is_spot]
 
 
 def connected(linked: Mask) -> Indices:
@@ -176,7 +194,10 @@ def connected(linked: Mask) -> Indices:
 
 
 def stroke_count(char: str, region: ContentSource) -> int:
-    return len(skeleton(char, region).lines) if content.glyph_id(char, region) else 0
+    if not content.glyph_id(char, region):
+        return 0
+    row = shipped.row("counts", shipped.key_of(char, thinnest(char, region)))
+    return int(row[0][0]) if row else len(skeleton(char, region).lines)
 
 
 def _neighbours(lines: Points, spots: Points, strokes: Indices) -> Indices:
@@ -209,15 +230,15 @@ def kind_of(line: Points) -> Kind:
     return Kind.PRESS if bow < -_STRAIGHT else Kind.DOT
 
 
-def _with_bars(kinds: Indices, lines: Points, joins: Matrix) -> Indices:
+def _with_bars(kinds: Indices, ends: Points, joins: Matrix) -> Indices:
     """The bar of 七 or 斗 rises too, but has a level stroke's terminals.
 
     Its length, or what it crosses, tells it from a rising stroke.
     """
-    across, up = np.abs(lines[:, -1] - lines[:, 0]).T
+    across, up = np.abs(ends[:, 1] - ends[:, 0]).T
     rises = np.isin(kinds, (Kind.RISING, Kind.SWEEP)) & (up < _STEEPEST_BAR * across)
     turns_right = np.isin(kinds, (Kind.PRESS, Kind.HOOKED_UP, Kind.BENT))
-    turns_right &= lines[:, -1, 0] > lines[:, 0, 0]
+    turns_right &= ends[:, 1, 0] > ends[:, 0, 0]
     crosses = joins == Join.CROSSES
     is_bar = (crosses @ turns_right) | (
         (crosses @ (kinds == Kind.UPRIGHT)) & (across > _LONGEST_RISING_PX)
@@ -254,17 +275,20 @@ def _to_lines(xs: Values, ys: Values, line: Indices) -> Matrix:
     return squares
 
 
+def _distances(points: Points, sizes: Indices) -> tuple[Matrix, Matrix]:
+    """From each point to each line, and between each two lines."""
+    xs, ys = points.T.copy()
+    to_line = np.sqrt(_to_lines(xs, ys, np.arange(len(sizes)).repeat(sizes)).T)
+    return to_line, np.minimum.reduceat(to_line, sizes.cumsum() - sizes, axis=0)
+
+
 def _joins(
     lines: list[Points], overlap: Mask, flush: Mask, stem_px: float
-) -> tuple[Indices, Matrix, Matrix]:
+) -> tuple[Indices, Matrix]:
     sizes = np.array([len(line) for line in lines])
-    firsts, points = sizes.cumsum() - sizes, np.concatenate(lines)
-    xs, ys = points.T.copy()
-    to_line = np.sqrt(_to_lines(xs, ys, np.repeat(np.arange(len(lines)), sizes)).T)
-    gaps = np.minimum.reduceat(to_line, firsts, axis=0)
+    firsts, (to_line, gaps) = sizes.cumsum() - sizes, _distances(np.concatenate(lines), sizes)
     others = overlap & ~np.eye(len(lines), dtype=bool)
-    tips = np.stack([firsts, firsts + sizes - 1], 1)
-    from_tip = np.where(others[:, None], to_line[tips], np.inf)  # (stroke, end, other stroke)
+    from_tip = np.where(others[:, None], _ends(to_line, sizes), np.inf)  # (stroke, end, other)
     touching = from_tip < stem_px + 1
 
     joins = np.zeros(gaps.shape, np.int8)
@@ -291,4 +315,4 @@ def _joins(
         at_end = to_ends.min() < 1.1 * stem_px + 1 and flush[stroke, other]
         if on_foot or (at_end and not both_fall(arm, other_arm)):
             joins[stroke, other] = joins[other, stroke] = Join.CORNER
-    return np.where(touching.any(2), from_tip.argmin(2), FREE), joins, gaps
+    return np.where(touching.any(2), from_tip.argmin(2), FREE), joins

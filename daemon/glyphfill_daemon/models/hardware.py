@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-import psutil
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -14,11 +13,6 @@ from torch import Tensor
 CPU = torch.device("cpu")
 
 log = logging.getLogger(__name__)
-
-
-def cores() -> int:
-    me = psutil.Process()
-    return len(me.cpu_affinity()) if hasattr(me, "cpu_affinity") else psutil.cpu_count() or 1
 
 
 class DeviceChoice(NamedTuple):

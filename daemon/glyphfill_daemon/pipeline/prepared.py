@@ -8,8 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from glyphfill_daemon.characters.content import REGULAR, ContentSource
-from glyphfill_daemon.characters.kept import STUDIES
+from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.characters.parts import Part
 from glyphfill_daemon.check.critic import Review
 from glyphfill_daemon.check.evidence import ABSENT
@@ -21,10 +20,11 @@ from glyphfill_daemon.compose.draft import Draft
 from glyphfill_daemon.compose.masters import Drawings, Master
 from glyphfill_daemon.compose.style import Style
 from glyphfill_daemon.geometry.arrays import Image, Matrix
-from glyphfill_daemon.geometry.raster import Outline, shrink
+from glyphfill_daemon.geometry.raster import shrink
 from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.models.sampler import Sampler
 from glyphfill_daemon.outlines.anchors import Anchoring
+from glyphfill_daemon.pipeline.groundwork import lead_of
 from glyphfill_daemon.pipeline.model_set import Models
 from glyphfill_daemon.pipeline.studying import Studied, Studies
 from glyphfill_daemon.references.frame import Frame
@@ -33,30 +33,8 @@ from glyphfill_daemon.references.registration import register
 from glyphfill_daemon.references.relatives import Relatives
 from glyphfill_daemon.references.sampling import sample_of
 
-_MEASURED = 64  # references that set the frame
 _SAMPLE = 120  # references that set the standard of a master that does not lead
 _OF_WEIGHT = np.isin(list(Fault), (Fault.BROKEN, Fault.CLOGGED))
-
-
-def measure(
-    drawn: list[Drawings], region: ContentSource, accepted: Collection[str] = ()
-) -> list[Frame]:
-    """Every study rests on the frame, so it is measured on glyphs that seldom change."""
-    frames = []
-    for master in drawn:
-        own = {char: each for char, each in master.outlines.items() if char not in accepted}
-        frames.append(_frame_of(sample_of(own or master.outlines, _MEASURED), region))
-    return frames
-
-
-@STUDIES.keeping
-def _frame_of(outlines: Mapping[str, Outline], region: ContentSource) -> Frame:
-    return Frame.measure(outlines, region)
-
-
-def lead_of(frames: list[Frame]) -> int:
-    """Strokes are told apart best at a middling weight."""
-    return int(np.argmin([abs(frame.weight - REGULAR) for frame in frames]))
 
 
 def study(

@@ -1,8 +1,8 @@
 """Study a font's references, or find on disk what an earlier study of them showed."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,10 @@ from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.characters.kept import STUDIES
 from glyphfill_daemon.geometry.arrays import Matrix
 from glyphfill_daemon.geometry.raster import Outline
+from glyphfill_daemon.pipeline.groundwork import Groundwork
 from glyphfill_daemon.pipeline.model_set import Models
 from glyphfill_daemon.references.frame import Frame
-from glyphfill_daemon.references.reference import Reference, prepare_all
+from glyphfill_daemon.references.reference import Reference
 
 _AT_HAND = 768  # studied references, beside the core
 
@@ -43,24 +44,23 @@ class Studies:
 
     @cached_property
     def of(self) -> Callable[[str], Studied]:
-        return lru_cache(_AT_HAND)(
-            lambda char: self.kept(char) or self.finish(*self.preparing(char)([char]))
-        )
+        return lru_cache(_AT_HAND)(lambda char: self.finish(self.groundwork.reference(char)))
+
+    @property
+    def groundwork(self) -> Groundwork:
+        return Groundwork(self.outlines, self.frame, self.region, self.drawn_for)
 
     def kept(self, char: str) -> Studied | None:
-        found = STUDIES.get(self._key(char))
-        return found and self._marked(found)
-
-    def preparing(self, chars: Iterable[str]) -> Callable[[list[str]], list[Reference]]:
-        """The first step, which a process can do without the networks."""
-        outlines = {char: self.outlines[char] for char in chars}
-        return partial(prepare_all, outlines, self.frame, self.region, self.drawn_for)
+        reading = STUDIES.get(self._key(char))
+        reference = None if reading is None else self.groundwork.kept(char)
+        return self._marked(Studied(reference, reading)) if reference else None
 
     def finish(self, reference: Reference) -> Studied:
         """One at a time, since a network's result may vary a little with its batch."""
-        (reading,) = self.models.reader.read([reference.image / np.float32(255)], [reference.found])
-        key = self._key(reference.parts.char)
-        return self._marked(STUDIES.put(key, Studied(reference, reading)))
+        if (reading := STUDIES.get(key := self._key(reference.parts.char))) is None:
+            image = reference.image / np.float32(255)
+            reading = STUDIES.put(key, self.models.reader.read([image], [reference.found])[0])
+        return self._marked(Studied(reference, reading))
 
     def _marked(self, studied: Studied) -> Studied:
         if studied.reference.parts.char not in self.accepted:
@@ -68,5 +68,4 @@ class Studies:
         return studied._replace(reference=replace(studied.reference, accepted=True))
 
     def _key(self, char: str) -> object:
-        device = self.models.reader.device.type
-        return "studied", char, self.outlines[char], self.frame, self.region, self.drawn_for, device
+        return "reading", self.groundwork.key(char), self.models.reader.device.type

@@ -1,6 +1,5 @@
 """One of the designer's glyphs, prepared so that any of its parts can be cut out."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,16 +71,6 @@ class Reference:
     def box(self, part: Part) -> tuple[Point, Vector]:
         """Where the designer drew the part."""
         return box(self.lines[part.strokes])
-
-
-def prepare_all(
-    outlines: Mapping[str, Outline],
-    frame: Frame,
-    region: ContentSource,
-    drawn_for: Region | None,
-    chars: list[str],
-) -> list[Reference]:
-    return [Reference.prepare(char, outlines[char], frame, region, drawn_for) for char in chars]
 
 
 def _lines(parts: Part, found: Registration) -> Points:

@@ -4,7 +4,7 @@ Both the shapes and the repertoire count against a region. All costs are in the 
 the logarithm of how badly the region's content glyphs fit.
 """
 
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from functools import cache
 from itertools import islice
 
@@ -52,6 +52,11 @@ def detect_region(outlines: Mapping[str, Outline], compared: int = 32) -> Region
     if second - best < _CLEAR:
         costs = _shape_costs(ideographs, compared) + repertoire
     return list(Region)[int(np.argmin(costs))]
+
+
+def likely_region(chars: Iterable[str]) -> Region:
+    """By the repertoire alone."""
+    return list(Region)[int(np.argmin(_repertoire_costs({c for c in chars if not is_sign(c)})))]
 
 
 def _shape_costs(outlines: Mapping[str, Outline], compared: int) -> Values:

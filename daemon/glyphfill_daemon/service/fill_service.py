@@ -18,10 +18,11 @@ from glyphfill_daemon.pipeline.model_set import PARTS, Models, has, models_in
 from glyphfill_daemon.service.bugs import Bug, guarded_one
 from glyphfill_daemon.service.colour.references import ColouringCache, check_learned
 from glyphfill_daemon.service.filling import Filling
+from glyphfill_daemon.service.helper import Helper
 from glyphfill_daemon.service.intake import ReceivedJob
 from glyphfill_daemon.service.learn.styles import LearnedStyles
 from glyphfill_daemon.service.pixel_fonts import PixelFontCache
-from glyphfill_daemon.service.preparing import PreparedFontCache, Purpose, learn_forms_ahead
+from glyphfill_daemon.service.preparing import PreparedFontCache, Purpose
 from glyphfill_daemon.service.results import skip
 from glyphfill_daemon.service.scoring import scores
 from glyphfill_daemon.service.vetting import Vetting
@@ -42,9 +43,8 @@ class FillService:
         self.vetting, self.pixel_fonts = Vetting(), PixelFontCache()
         self.colourings = ColouringCache()
 
-    def fill(self, received: ReceivedJob) -> Iterator[pb.FillEvent]:
-        with self.workers.with_helpers() as helpers:
-            learn_forms_ahead(received, helpers)
+    def fill(self, received: ReceivedJob, early: Helper | None = None) -> Iterator[pb.FillEvent]:
+        with self.workers.with_helpers(early=early) as helpers:
             yield from self._fill(received, helpers)
 
     def _fill(self, received: ReceivedJob, helpers: Helpers) -> Iterator[pb.FillEvent]:
@@ -105,9 +105,9 @@ class FillService:
         for script, aside in asides.items():
             references = received.references[script]
             purpose = Purpose(self.models, filling.forms(script))
-            prepared = yield from self.prepared_fonts.prepare(
-                references.without(aside), purpose, self.workers.in_batches
-            )
+            with self.workers.with_helpers() as helpers:
+                rest = references.without(aside)
+                prepared = yield from self.prepared_fonts.prepare(rest, purpose, helpers)
             scripts.append(ScriptToLearn(prepared, references, aside, received.engine))
         yield from learn_shapes(scripts, deadline, self.learned, self.workers.in_batches)
 

@@ -20,17 +20,19 @@ from glyphfill_daemon.outlines.glyph import Glyph
 from glyphfill_daemon.outlines.metrics import Metrics
 from glyphfill_daemon.pipeline import engine
 from glyphfill_daemon.pipeline.attempt import VARIANTS, DrawOptions
+from glyphfill_daemon.pipeline.groundwork import measure
 from glyphfill_daemon.pipeline.model_set import Models
-from glyphfill_daemon.pipeline.prepared import PreparedFont, measure
+from glyphfill_daemon.pipeline.prepared import PreparedFont
 from glyphfill_daemon.pipeline.revision import Change, Earlier, ReferenceEdits, corrected, preferred
 from glyphfill_daemon.pixels.grid import Grid
 from glyphfill_daemon.service import punctuating
 from glyphfill_daemon.service.bugs import Bug, guarded, guarded_one
+from glyphfill_daemon.service.helper import WORTH_HELP
 from glyphfill_daemon.service.intake import ReceivedJob, References
 from glyphfill_daemon.service.pixel_fonts import PixelFontCache
 from glyphfill_daemon.service.preparing import PreparedFontCache, Purpose
 from glyphfill_daemon.service.results import progress, result, skip
-from glyphfill_daemon.service.workers import WORTH_HELP, Helpers, InBatches, WorkerPool
+from glyphfill_daemon.service.workers import Helpers, InBatches, WorkerPool
 from glyphfill_daemon.thai import letters
 
 _NO_BETTER = "would be no better"
@@ -74,10 +76,10 @@ class Filling:
                     event = progress(pb.Progress.STAGE_DRAWING, done, total)
                 yield event
 
-    def _of_script(self, script: Script | None, chars: list[str], in_batches: InBatches) -> Events:
+    def _of_script(self, script: Script | None, chars: list[str], helpers: Helpers) -> Events:
         if script is None:
             return self._punctuation(chars)
-        return self._thai(chars) if script is Script.THAI else self._cjk(script, chars, in_batches)
+        return self._thai(chars) if script is Script.THAI else self._cjk(script, chars, helpers)
 
     def style_script(self, script: Script) -> Script:
         """The script whose references give the style."""
@@ -109,11 +111,11 @@ class Filling:
         return None
 
     def prepare(
-        self, script: Script, in_batches: InBatches
+        self, script: Script, helpers: Helpers
     ) -> Generator[pb.FillEvent, None, PreparedFont]:
         references = self.received.references[self.style_script(script)]
         purpose = self._purpose(script)
-        return (yield from self.prepared_fonts.prepare(references, purpose, in_batches))
+        return (yield from self.prepared_fonts.prepare(references, purpose, helpers))
 
     def _purpose(self, script: Script) -> Purpose:
         job, style_script = self.received.job, self.style_script(script)
@@ -131,13 +133,13 @@ class Filling:
             return list(map(Metrics.for_hangul, metrics, prepared.frames))
         return metrics
 
-    def _cjk(self, script: Script, chars: list[str], in_batches: InBatches) -> Events:
+    def _cjk(self, script: Script, chars: list[str], helpers: Helpers) -> Events:
         job, style_script = self.received.job, self.style_script(script)
         references, earlier = self.received.references[style_script], _earlier(job)
         if references.grid:
-            yield from self._on_grid(script, references.grid, chars, in_batches)
+            yield from self._on_grid(script, references.grid, chars, helpers)
             return
-        prepared = yield from self.prepare(script, in_batches)
+        prepared = yield from self.prepare(script, helpers)
         if lacking := to_draw(prepared.style.planner.parts, prepared.style.planner.barred, chars):
             yield pb.FillEvent(regional=pb.Regional(components=map(ord, lacking)))
 
@@ -149,7 +151,7 @@ class Filling:
         edits = ReferenceEdits(prepared, options, _changes(job.news))
         concerned = edits.concerning([earlier[char] for char in chars if char in earlier])
         revise, metrics = partial(edits.revise, draw, earlier), self.metrics(script, prepared)
-        yield from self._drawn(script, chars, draw, concerned, revise, metrics, in_batches)
+        yield from self._drawn(script, chars, draw, concerned, revise, metrics, helpers)
 
     def _on_grid(
         self, script: Script, grid: Grid, chars: list[str], in_batches: InBatches

@@ -6,11 +6,30 @@ import os
 import pickle
 import signal
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from itertools import takewhile
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
+import psutil
+
+from glyphfill.contract.machine import cores
+
+WORTH_HELP = 120  # glyphs: a helper takes some seconds to start
+_HELPER_BYTES = 3 << 30  # of the machine's memory, for each. It uses a third of that.
+
+
+def most_helpers() -> int:
+    return min(cores() - 1, psutil.virtual_memory().total // _HELPER_BYTES - 1)
+
+
+class _Meanwhile(NamedTuple):
+    """Work that only fills the cache. It gets no reply, and the next message ends it."""
+
+    work: Callable[[str], None]
+    chars: list[str]
 
 
 def _serve(pipe: Connection) -> None:
@@ -22,12 +41,18 @@ def _serve(pipe: Connection) -> None:
         while True:
             gc.disable()  # new work is many objects, and none of them is garbage
             message = pipe.recv()
-            if callable(message):
-                work = message
+            if callable(message) or isinstance(message, _Meanwhile):
                 gc.freeze()
             gc.enable()
-            # Not `send`, for which torch would put each tensor in shared memory.
-            pipe.send_bytes(pickle.dumps(None if callable(message) else work(message), protocol=5))
+            if isinstance(message, _Meanwhile):
+                for char in takewhile(lambda _: not pipe.poll(), message.chars):
+                    message.work(char)
+            elif callable(message):
+                work = message
+                pipe.send(None)
+            else:
+                # Not `send`, for which torch would put each tensor in shared memory.
+                pipe.send_bytes(pickle.dumps(work(message), protocol=5))
 
 
 class Helper:
@@ -49,6 +74,16 @@ class Helper:
             self.work = work
             return True
         return False
+
+    def meanwhile(self, work: Callable[[str], None], chars: list[str]) -> None:
+        """Returns at once, though the helper may be too busy starting to take the message."""
+        packed = pickle.dumps(_Meanwhile(work, chars), protocol=5)
+
+        def send() -> None:
+            with self.lock, suppress(OSError):
+                self.pipe.send_bytes(packed)
+
+        threading.Thread(target=send, daemon=True).start()
 
     def do(self, work: object, chars: list[str]) -> Any:
         with self.lock:

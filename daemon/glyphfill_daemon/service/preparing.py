@@ -1,28 +1,27 @@
 """Prepare a font's references, and keep them warm for its next job."""
 
+from collections import deque
 from collections.abc import Collection, Generator, Mapping
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
-from glyphfill.contract.charsets import Region, Script
+from glyphfill.contract.charsets import Region
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.characters.kept import STUDIES
-from glyphfill_daemon.characters.parts import grow_all
+from glyphfill_daemon.pipeline.groundwork import lead_of, measure
 from glyphfill_daemon.pipeline.model_set import Models
-from glyphfill_daemon.pipeline.prepared import FurtherReferences, PreparedFont, lead_of, measure
+from glyphfill_daemon.pipeline.prepared import FurtherReferences, PreparedFont
 from glyphfill_daemon.pipeline.studying import Studied, Studies
 from glyphfill_daemon.references.region import detect_region
 from glyphfill_daemon.references.relatives import CORE, Relatives, core_of
-from glyphfill_daemon.references.sampling import sample_of
 from glyphfill_daemon.service.cache import CachedFont, Digests, Recent, nearly
-from glyphfill_daemon.service.intake import ReceivedJob, References
+from glyphfill_daemon.service.intake import References
 from glyphfill_daemon.service.results import progress
-from glyphfill_daemon.service.workers import WORTH_HELP, Helpers, InBatches
+from glyphfill_daemon.service.workers import Helpers
 
 _WARM_STYLES = 3  # each takes up to 250 MB
-_TELL_A_FONT = 8  # characters
+_TOLD_EVERY = 8  # references
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class PreparedFontCache:
         return region
 
     def prepare(
-        self, references: References, purpose: Purpose, in_batches: InBatches
+        self, references: References, purpose: Purpose, helpers: Helpers | None = None
     ) -> Generator[pb.FillEvent, None, PreparedFont]:
         """Reports progress, and returns the prepared references."""
         models, region, editing = purpose.models, purpose.region, purpose.editing
@@ -83,7 +82,7 @@ class PreparedFontCache:
         )
         kept, near = near, near or next((e for e in warm if e.prepared.frames == frames), None)
         at_hand = near.unchanged(known) if near else {}
-        studied = yield from _study(studies, core, at_hand, in_batches)
+        studied = yield from _study(studies, core, at_hand, helpers)
 
         further = None
         if len(core) < len(known):
@@ -100,23 +99,19 @@ class PreparedFontCache:
         ).prepared
 
 
-def learn_forms_ahead(received: ReceivedJob, helpers: Helpers) -> None:
-    """While a new font is vetted and its region found. Most forms are the same in every region."""
-    han = received.references.get(Script.HAN)
-    if han and len(han.usable) >= WORTH_HELP and not received.job.dry_run:
-        key = "forms", list(sample_of(han.usable, _TELL_A_FONT))
-        if not STUDIES.get(key):
-            STUDIES.put(key, True)
-            chars = sorted(core_of(han.usable, han.accepted), reverse=True)
-            helpers.meanwhile(partial(grow_all, received.region or Region.SC), chars)
-
-
 def _study(
-    studies: Studies, chars: list[str], at_hand: Mapping[str, Studied], in_batches: InBatches
+    studies: Studies, chars: list[str], at_hand: Mapping[str, Studied], helpers: Helpers | None
 ) -> Generator[pb.FillEvent, None, list[Studied]]:
+    """Helpers do the groundwork from the first on. When none is ready, we take the last."""
     studied = {c: found for c in chars if (found := at_hand.get(c) or studies.kept(c))}
-    left = [char for char in chars if char not in studied]
-    for some in in_batches(studies.preparing(left), left):
-        studied |= {each.parts.char: studies.finish(each) for each in some}
-        yield progress(pb.Progress.STAGE_STUDYING, len(studied), len(chars))
+    left = deque(char for char in chars if char not in studied)
+    groundwork = replace(studies.groundwork, outlines={c: studies.outlines[c] for c in left})
+    if helpers:
+        helpers.meanwhile(groundwork.keep, list(left))
+    while left:
+        ready = groundwork.kept(left[0])
+        char = left.popleft() if ready else left.pop()
+        studied[char] = studies.finish(ready or groundwork.reference(char))
+        if len(left) % _TOLD_EVERY == 0:
+            yield progress(pb.Progress.STAGE_STUDYING, len(studied), len(chars))
     return [studied[char] for char in chars]

@@ -15,7 +15,7 @@ from glyphfill_daemon.pipeline.prepared import PreparedFont
 from glyphfill_daemon.service.bugs import Bug, guarded
 from glyphfill_daemon.service.filling import Events, Filling
 from glyphfill_daemon.service.results import progress, score_of, skip
-from glyphfill_daemon.service.workers import InBatches
+from glyphfill_daemon.service.workers import Helpers
 
 
 def scores(filling: Filling) -> Iterator[pb.FillEvent]:
@@ -26,9 +26,9 @@ def scores(filling: Filling) -> Iterator[pb.FillEvent]:
         else:
             by_script[script_of(char)].append(char)
     done, total = 0, sum(map(len, by_script.values()))
-    with filling.workers.with_helpers(total) as in_batches:
+    with filling.workers.with_helpers(total) as helpers:
         for script in filter(by_script.__contains__, Script):
-            for event in _of_script(filling, script, by_script[script], in_batches):
+            for event in _of_script(filling, script, by_script[script], helpers):
                 if isinstance(event, int):
                     done += event
                     event = progress(pb.Progress.STAGE_SCORING, done, total)
@@ -41,15 +41,15 @@ def _hindrance(filling: Filling, char: str, outlines: Mapping[int, Outline]) -> 
     return filling.hindrance(char) if outlines else "it has no ink"
 
 
-def _of_script(filling: Filling, script: Script, chars: list[str], in_batches: InBatches) -> Events:
-    prepared = yield from filling.prepare(script, in_batches)
+def _of_script(filling: Filling, script: Script, chars: list[str], helpers: Helpers) -> Events:
+    prepared = yield from filling.prepare(script, helpers)
     metrics, given = filling.metrics(script, prepared), filling.received.to_score
     outlines = {
         char: {n: each.moved(Offset(-metrics[n].shift, 0)) for n, each in given[char].items()}
         for char in chars
     }
     own_script = filling.style_script(script) is script
-    for glyphs in in_batches(partial(guarded, partial(_score, prepared, outlines)), chars):
+    for glyphs in helpers(partial(guarded, partial(_score, prepared, outlines)), chars):
         for glyph in glyphs:
             if isinstance(glyph, Bug):
                 yield skip(glyph.char, glyph.reason)

@@ -75,7 +75,6 @@ def _is_same_file(path: Path, then: os.stat_result) -> bool:
 
 
 def _load() -> "FillService":
-    gc.disable()  # modules are many objects, and none of them is garbage
     try:
         from glyphfill_daemon.service.fill_service import FillService
 
@@ -86,6 +85,7 @@ def _load() -> "FillService":
 
 
 def _serve(idle_s: float, has_lock: Callable[[], bool]) -> None:
+    gc.disable()  # until all is loaded: modules are many objects, and none of them is garbage
     from glyphfill_daemon.service.servicer import RequireSecret, Servicer
 
     socket = home.socket_path()

@@ -16,6 +16,7 @@ from glyphfill.contract import home
 from glyphfill.contract.errors import InputError, LimitError
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill.v1.glyphfill_pb2_grpc import GlyphfillServicer
+from glyphfill_daemon.service.head_start import head_start
 from glyphfill_daemon.service.intake import ReceivedJob, receive
 
 if TYPE_CHECKING:
@@ -37,25 +38,36 @@ class Servicer(GlyphfillServicer):
         return 0 if self.jobs else time.monotonic() - self.used
 
     def Fill(self, requests: Iterator[pb.FillRequest], context: Any) -> Iterator[pb.FillEvent]:
-        return self._job(lambda service, received: service.fill(received), requests, context)
+        return self._job(self._fill, requests, context)
 
     def Learn(self, requests: Iterator[pb.FillRequest], context: Any) -> Iterator[pb.FillEvent]:
-        return self._job(lambda service, received: service.learn(received), requests, context)
+        return self._job(self._learn, requests, context)
 
     def Score(self, requests: Iterator[pb.FillRequest], context: Any) -> Iterator[pb.FillEvent]:
-        return self._job(lambda service, received: service.score(received), requests, context)
+        return self._job(self._score, requests, context)
+
+    def _fill(self, received: ReceivedJob) -> Iterator[pb.FillEvent]:
+        with head_start(received) as early:
+            service = self.service.result()
+            yield from service.workers.carry_out(service.fill(received, early))
+
+    def _learn(self, received: ReceivedJob) -> Iterator[pb.FillEvent]:
+        service = self.service.result()
+        return service.workers.carry_out(service.learn(received))
+
+    def _score(self, received: ReceivedJob) -> Iterator[pb.FillEvent]:
+        service = self.service.result()
+        return service.workers.carry_out(service.score(received))
 
     def _job(
         self,
-        work: "Callable[[FillService, ReceivedJob], Iterator[pb.FillEvent]]",
+        work: Callable[[ReceivedJob], Iterator[pb.FillEvent]],
         requests: Iterator[pb.FillRequest],
         context: Any,
     ) -> Iterator[pb.FillEvent]:
         self.jobs.add(context)
         try:
-            received = receive(requests)
-            service = self.service.result()
-            yield from service.workers.carry_out(work(service, received))
+            yield from work(receive(requests))
         except LimitError as error:
             context.abort(grpc.StatusCode.OUT_OF_RANGE, str(error))
         except InputError as error:

@@ -9,26 +9,23 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
-from itertools import takewhile
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 import cv2
-import psutil
 import torch
 
-from glyphfill_daemon.models.hardware import CPU, cores
-from glyphfill_daemon.service.helper import Helper
+from glyphfill.contract.machine import cores
+from glyphfill_daemon.models.hardware import CPU
+from glyphfill_daemon.service.helper import WORTH_HELP, Helper, most_helpers
 
 T = TypeVar("T")
 Work = Callable[[list[str]], T]
 InBatches = Callable[[Work[Any], list[str]], Iterator[Any]]
 
-WORTH_HELP = 120  # glyphs: a helper takes some seconds to start
-_WORTH_SENDING = 40  # and one to be sent its work
-_HELPER_BYTES = 3 << 30  # of the machine's memory, for each. It uses a third of that.
+_WORTH_SENDING = 40  # glyphs: it takes a second to send a helper its work
 _HELPER_GPU_BYTES = 2 << 30  # of a card's free memory, for each: a CUDA context, and a batch
 _MOST_THREADS = 4  # for one process: more only queue for the interpreter
 
@@ -40,7 +37,7 @@ class WorkerPool:
         self.batch, self.device = batch, device
         self.single = device.type == "mps"  # two threads on Apple's GPU abort the process
         self.threads = 1 if self.single else min(cores(), _MOST_THREADS)
-        self.most_helpers = min(cores() - 1, psutil.virtual_memory().total // _HELPER_BYTES - 1)
+        self.most_helpers = most_helpers()
         # Workers fill the cores by themselves, and a batch must come out the same from each.
         torch.set_num_threads(1)
         cv2.setNumThreads(0)
@@ -67,9 +64,9 @@ class WorkerPool:
         return self.most_helpers if self.device.type == "cpu" else 0
 
     @contextmanager
-    def with_helpers(self, glyphs: int = 0) -> Iterator["Helpers"]:
+    def with_helpers(self, glyphs: int = 0, early: Helper | None = None) -> Iterator["Helpers"]:
         """One job at a time has them. They start once it is plain that the job is long."""
-        helpers = Helpers(self)
+        helpers = Helpers(self, early)
         try:
             helpers.start_for(glyphs)
             yield helpers
@@ -80,15 +77,17 @@ class WorkerPool:
 class Helpers:
     """Like `in_batches`, for work that can be pickled."""
 
-    def __init__(self, workers: WorkerPool) -> None:
-        self.workers, self.started = workers, list[Helper]()
-        self._has_turn, self._is_over, self._is_wanted = False, False, threading.Event()
+    def __init__(self, workers: WorkerPool, early: Helper | None = None) -> None:
+        """`early` is running already, and will be the first of them."""
+        self.workers, self.started, self._early = workers, list[Helper](), early
+        self._has_turn = self._is_over = False
 
     def start_for(self, glyphs: int) -> None:
         count = self.workers.room_for_helpers() if glyphs >= WORTH_HELP else 0
         if count > 0 and not self._has_turn and self.workers.helped.acquire(blocking=False):
             self._has_turn = True
-            self.started.extend(Helper() for _ in range(count))
+            self.started.append(self._early or Helper())
+            self.started.extend(Helper() for _ in range(count - 1))
 
     def end(self) -> None:
         self._is_over = True
@@ -97,18 +96,11 @@ class Helpers:
         if self._has_turn:
             self.workers.helped.release()
 
-    def meanwhile(self, work: Work[None], chars: list[str]) -> None:
+    def meanwhile(self, work: Callable[[str], None], chars: list[str]) -> None:
         """Work that only fills the cache. The helpers do it until they are given other work."""
-
-        def do(helper: Helper, share: list[str]) -> None:
-            with suppress(EOFError, OSError):
-                for char in takewhile(lambda _: not self._is_wanted.is_set(), share):
-                    helper.do(work, [char])
-
         self.start_for(len(chars))
         for number, helper in enumerate(self.started):
-            share = chars[number :: len(self.started)]
-            self._brief(helper, work, pickle.dumps(work), partial(do, helper, share))
+            helper.meanwhile(work, chars[number :: len(self.started)])
 
     def _brief(
         self, helper: Helper, work: object, packed: bytes, then: Callable[[], object]
@@ -120,7 +112,6 @@ class Helpers:
         if not self.started or len(chars) < _WORTH_SENDING:
             yield from self.workers.in_batches(work, chars)
             return
-        self._is_wanted.set()
         ready: SimpleQueue[Helper] = SimpleQueue()
         packed = pickle.dumps(work, protocol=5)  # an older one copies every array as it packs
         for helper in self.started:

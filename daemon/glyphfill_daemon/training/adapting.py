@@ -10,10 +10,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from glyphfill.contract.machine import cores
 from glyphfill_daemon.compose.style import Style
 from glyphfill_daemon.geometry.raster import Outline
 from glyphfill_daemon.models.ccfont import CCFont
-from glyphfill_daemon.models.hardware import cores, precision
+from glyphfill_daemon.models.hardware import precision
 from glyphfill_daemon.models.hfh import HFHFont
 from glyphfill_daemon.training.examples.batches import Examples
 from glyphfill_daemon.training.examples.episodes import Episode, Example, example

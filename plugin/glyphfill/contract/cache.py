@@ -70,6 +70,12 @@ class Cache:
                     found.update(file.read_bytes())
         return found.hexdigest()
 
+    def has(self, key: object) -> bool:
+        """It may still be damaged."""
+        with suppress(OSError, DaemonError):
+            return self._path(key).exists()
+        return False
+
     def get(self, key: object) -> Any:
         """None if it is absent or damaged, or if another user could have written it."""
         try:

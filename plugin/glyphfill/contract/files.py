@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from functools import partial
 from pathlib import Path
 
 from glyphfill.contract.renaming import rename
@@ -11,8 +12,7 @@ def write(target: Path, data: bytes, mode: int = 0o600, durable: bool = True) ->
     """Unless it is `durable`, a power cut may leave the file damaged."""
     staged = target.with_name(f".glyphfill-{secrets.token_hex(8)}")
     try:
-        staged.touch(mode, exist_ok=False)
-        with staged.open("wb") as file:
+        with open(staged, "xb", opener=partial(os.open, mode=mode)) as file:
             file.write(data)
             if durable:
                 file.flush()

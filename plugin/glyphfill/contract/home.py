@@ -7,6 +7,7 @@ import re
 import stat
 import tempfile
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -24,7 +25,12 @@ _PATHS = ("GLYPHFILL_HOME", "GLYPHFILL_MODEL", "GLYPHFILL_CONTENT_FONT")
 def paths() -> dict[str, str]:
     """The settings that name paths, made absolute: the daemon runs in another folder."""
     chosen = {name: path for name in _PATHS if (path := os.environ.get(name))}
-    return {name: str(Path(path).expanduser().resolve()) for name, path in chosen.items()}
+    return {name: _resolved(Path(path).expanduser().absolute()) for name, path in chosen.items()}
+
+
+@lru_cache(8)  # it takes longer than reading an entry of the cache
+def _resolved(path: Path) -> str:
+    return str(path.resolve())
 
 
 def folder() -> Path:
