@@ -21,7 +21,7 @@ SCALES = st.floats(0.6, 1.6)
 @given(SCALES, SCALES)
 def test_a_plainly_scaled_outline_is_left_alone(wide, tall):
     scaled = replace(SWEEP, points=SWEEP.points * np.array([wide, tall], "f4"))
-    smoothed = without_dents(scaled, SWEEP, np.array([wide, tall]))
+    smoothed = without_dents(scaled, ControlPolygon(SWEEP), np.array([wide, tall]))
     assert np.abs(smoothed.points - scaled.points).max() < 0.01
 
 
@@ -31,7 +31,7 @@ def test_a_node_that_is_out_of_line_goes_back(wide, by, way):
     nodes = SWEEP.points[segments.points[:, 0]] * (wide, 1)
     nodes[1] += way * by * np.array([0.7, -0.7])
     dented = with_nodes(SWEEP, segments, nodes)
-    smoothed = without_dents(dented, SWEEP, np.array([wide, 1]))
+    smoothed = without_dents(dented, ControlPolygon(SWEEP), np.array([wide, 1]))
 
     handles = SWEEP.tags == 2
     assert ControlPolygon(dented).turns[handles].min() < 0

@@ -11,7 +11,7 @@ from glyphfill_daemon.compose.demands import Assembly
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.tips import Tip, feet
 from glyphfill_daemon.geometry.arrays import Matrix, Point
-from glyphfill_daemon.references.measures import REACH_PX, stems_of
+from glyphfill_daemon.references.measures import stems_of
 
 _AT_SPOT_PX = 4
 _EVEN = 0.22  # as a log: designers themselves vary their stems by this much
@@ -35,7 +35,7 @@ def _pieces_at(assembly: Assembly, spot: Point) -> tuple[int, ...]:
 
 def _contacts(assembly: Assembly, wanted: Matrix) -> Iterator[Sign]:
     edge = assembly.edge
-    near = edge.contacts(REACH_PX)
+    near = edge.contacts(np.where(wanted > 0, wanted, np.nan))
     first, second = np.sort([edge.shape[near.point], edge.shape[near.before]], axis=0)
     pair = first * len(wanted) + second
     for each in np.unique(

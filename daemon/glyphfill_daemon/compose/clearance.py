@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import block_diag
 
 from glyphfill_daemon.characters.skeleton import Join
 from glyphfill_daemon.compose.demands import Assembly, Demands, System
 from glyphfill_daemon.compose.tips import Tip
 from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Point, Vector
-from glyphfill_daemon.geometry.edge import unit
+from glyphfill_daemon.geometry.edge import AXES, unit
 from glyphfill_daemon.geometry.polyline import Contacts
 from glyphfill_daemon.references.measures import REACH_PX
 
@@ -23,6 +22,7 @@ GRAZE, HAIR_PX = 2.2, 2.5  # in stems of edge that overlap; and a gap that is to
 PARTED = 0.7  # of the clearance
 _AROUND_PX = 26  # of a collision: what must get past what
 _LANE_PX = 3.0
+_TOUCHING_PX, _NEARLY_PX = 0.2, 3  # what is nearly too close may become so, as the draft moves
 _WAYS = np.exp(2j * np.pi * np.arange(16) / 16).view(float).reshape(-1, 2)
 _AGAINST_PX = 7  # what it costs to part two strokes at right angles to the content glyph's way
 
@@ -48,20 +48,21 @@ def wanted_gaps(system: Assembly, ends: list[Tip]) -> Matrix:
     """The same, but within a piece much as the designer had it. It is nan where they may touch."""
     draft, draws, between = system.draft, system.draws, due_gaps(system, ends)
     clearance, known = draft.habits.clearance_px, draft.skeleton
-    drawn = block_diag(*(piece.lifted.gaps for piece in draft.pieces))
+    one_piece = system.piece_of[:, None] == system.piece_of
+    drawn, overlaps = np.zeros((2, *one_piece.shape))
+    drawn[one_piece] = np.concatenate([piece.lifted.gaps.ravel() for piece in draft.pieces])
+    overlaps[one_piece] = np.concatenate([piece.lifted.overlaps.ravel() for piece in draft.pieces])
     within = np.where(drawn > 0.2, np.minimum(OWN_GAP * drawn, np.maximum(between, clearance)), -1)
     # Strokes that only graze each other in the reference look like a collision in a new glyph.
-    overlaps = block_diag(*(piece.lifted.overlaps for piece in draft.pieces))
     room = _between_shapes(draws, known.gaps) - draft.stem_px
     grazes = (drawn < HAIR_PX) & (overlaps < GRAZE * draft.stem_px) & (between > 0) & (room > 0)
     within[grazes] = np.minimum(room + 2, PARTED * clearance)[grazes]
-    gaps = np.where(system.piece_of[:, None] == system.piece_of, within, between)
+    gaps = np.where(one_piece, within, between)
     gaps[gaps < 0] = np.nan
     if (cramped := gaps == 0).any():
         # A slight touch looks like a mistake, and is soon parted. A deep one is made less deep.
-        slight = (
-            system.edge.gaps(system.edge.contacts(REACH_PX), REACH_PX) > -SLIGHT * draft.stem_px
-        )
+        near = system.edge.contacts(np.where(cramped | cramped.T, 0, np.nan))
+        slight = system.edge.gaps(near, REACH_PX) > -SLIGHT * draft.stem_px
         gaps[cramped] = np.where(slight, CRAMPED_PX, -SLIGHT * draft.stem_px)[cramped]
     return gaps
 
@@ -74,16 +75,16 @@ def _between_shapes(draws: Mask, between_strokes: Matrix) -> Matrix:
 
 def apart(system: System, gaps: Matrix) -> Iterator[Demands]:
     edge = system.edge
-    near = edge.contacts(REACH_PX)
+    near = edge.contacts((gaps + _NEARLY_PX).clip(_TOUCHING_PX, REACH_PX))
     shapes = edge.shape[near.point], edge.shape[near.before]
     wanted, pair = gaps[shapes], np.minimum(*shapes) * len(gaps) + np.maximum(*shapes)
-    collided = np.unique(pair[(near.height < 0.2) & np.isfinite(wanted)])
-    for each in collided.tolist():
+    touching, close = near.height < _TOUCHING_PX, near.height < wanted + _NEARLY_PX
+    for each in sorted({*pair[touching].tolist()}):
         first, second = divmod(each, len(gaps))
-        spot = edge.points[near.point[(pair == each) & (near.height < 0.2)]].mean(0)
+        spot = edge.points[near.point[(pair == each) & touching]].mean(0)
         yield _parted(system, first, second, spot, gaps[first, second])
+        close &= pair != each
 
-    close = (near.height < wanted + 3) & ~np.isin(pair, collided)
     # A long stretch of edge counts for more than a tip, but not in proportion.
     share = np.bincount(pair[close], minlength=gaps.size)[pair[close]] ** -0.6
     yield system.part(near[close], wanted[close] - near.height[close], APART * share, at_least=True)
@@ -129,10 +130,10 @@ def _content_way(system: System, first: int, second: int) -> Vector:
 
 
 def inside_face(system: System) -> Iterator[Demands]:
-    points = system.edge.points
-    for way, limit in zip((1, -1), system.draft.habits.face, strict=True):
-        beyond = way * (limit - points)
-        point, axis = np.nonzero((beyond > -3) & (system.edge.t == 0)[:, None])
-        yield system.move(
-            point, way * np.eye(2)[axis], beyond[point, axis], INSIDE_FACE, at_least=True
-        )
+    nodes = np.flatnonzero(system.edge.t == 0)
+    inward = np.array([1, -1])[:, None]  # from the lower sides, and from the upper
+    beyond = inward * (system.draft.habits.face - system.edge.points[nodes, None])
+    node, side, axis = close = np.nonzero(beyond > -_NEARLY_PX)
+    yield system.move(
+        nodes[node], inward[side] * AXES[axis], beyond[close], INSIDE_FACE, at_least=True
+    )

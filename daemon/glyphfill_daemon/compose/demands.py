@@ -1,14 +1,16 @@
 """A draft's strokes as one system, and demands on how its points should move."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
+from numba import njit
+from scipy.linalg.lapack import dposv
 
 from glyphfill_daemon.compose.draft import Draft
-from glyphfill_daemon.compose.freedom import ways
+from glyphfill_daemon.compose.freedom import OF_PIECE, OF_SHAPE, ways
 from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Values, Vectors
 from glyphfill_daemon.geometry.polyline import Contacts, Polyline
 
@@ -16,12 +18,22 @@ _ROUNDS = 6  # to find which of the one-sided demands are in force
 
 
 class Demands(NamedTuple):
-    """Each asks that `row @ amounts` comes to its goal, or at least to that."""
+    """Each asks that some points' moves along a way, each times its share, add up to a goal."""
 
-    rows: Matrix
+    points: Indices  # (demands, points)
+    shares: Matrix
+    way: Vectors
     goals: Values
     weights: Values  # 1 over the square of the miss that is as bad as one unit of strain
-    at_least: Mask
+    at_least: bool  # a move past the goal is no miss
+
+
+class _Freedom(NamedTuple):
+    """How a system's amounts move its points."""
+
+    ways: Vectors  # see `freedom.ways`
+    shape: Indices  # of each point
+    amounts: Indices  # for each shape, the number of each of its points' ways
 
 
 class Assembly:
@@ -30,9 +42,10 @@ class Assembly:
     def __init__(self, draft: Draft) -> None:
         self.draft, pieces = draft, draft.pieces
         self.edge = Polyline.joined([piece.edge for piece in pieces])
-        self.firsts: Indices = np.cumsum([0, *(len(piece.edge.points) for piece in pieces)])
-        self.piece_of: Indices = np.repeat(range(len(pieces)), [len(p.draws) for p in pieces])
-        self.draws: Mask = np.concatenate([piece.draws for piece in pieces])  # shapes by strokes
+        self.firsts = list(accumulate((len(piece.edge.t) for piece in pieces), initial=0))
+        draws = [piece.pairing.draws for piece in pieces]
+        self.piece_of: Indices = np.arange(len(pieces)).repeat(list(map(len, draws)))
+        self.draws: Mask = np.concatenate(draws)  # shapes by strokes
 
 
 class System(Assembly):
@@ -40,14 +53,20 @@ class System(Assembly):
 
     def __init__(self, draft: Draft, of_pieces: float = 1, of_strokes: float = 1) -> None:
         super().__init__(draft)
-        self.start, pieces = self.edge, draft.pieces
-        each_way = [ways(piece, of_pieces, of_strokes) for piece in pieces]
-        self.way_firsts: Indices = np.cumsum([0, *(each.shape[2] for each in each_way)])
-        self.ways = np.zeros((self.firsts[-1], 2, self.way_firsts[-1]), np.float32)
-        for n, some in enumerate(each_way):
-            points, columns = slice(*self.firsts[n : n + 2]), slice(*self.way_firsts[n : n + 2])
-            self.ways[points, :, columns] = some
-        self.amounts: Values = np.zeros(self.way_firsts[-1], np.float32)
+        self.start, pieces, shapes = self.edge, len(draft.pieces), len(self.draws)
+        of_piece = np.arange(pieces * OF_PIECE).reshape(pieces, -1)
+        of_shape = np.arange(shapes * OF_SHAPE).reshape(shapes, -1) + of_piece.size
+        self._freedom = _Freedom(
+            np.concatenate([ways(piece, of_pieces, of_strokes) for piece in draft.pieces]),
+            self.edge.shape,
+            np.concatenate([of_piece[self.piece_of], of_shape], 1),
+        )
+        self._owners = np.concatenate(
+            [np.arange(pieces).repeat(OF_PIECE), self.piece_of.repeat(OF_SHAPE)]
+        )
+        self._amounts, self._moves = np.zeros(len(self._owners)), np.zeros(self.edge.points.shape)
+        # The normal equations of the strain, and of what is required. Only the upper half is kept.
+        self._stiffness, self._pull = np.eye(len(self._owners)), np.zeros(len(self._owners))
 
     def move(
         self,
@@ -58,64 +77,112 @@ class System(Assembly):
         at_least: bool = False,
     ) -> Demands:
         """That points move so far in these directions from where they now are."""
-        return self._demands(np.einsum("na,naw->nw", way, self.ways[points]), by, weights, at_least)
-
-    def move_together(
-        self, points: Indices, axis: int, terms: Values, by: float, weight: float
-    ) -> Demands:
-        """That the points' moves along an axis, each times its term, add up to so much."""
-        row = terms.astype(np.float32) @ self.ways[points, axis]
-        return self._demands(row[None], np.array([by]), weight, False)
+        return self.together(points[:, None], np.ones((len(points), 1)), way, by, weights, at_least)
 
     def part(
         self, near: Contacts, by: Values, weights: Values | float, at_least: bool = False
     ) -> Demands:
         """That points rise so much further above their feet, along the contacts' normals."""
-        along = near.along[:, None, None].astype(np.float32)
-        ways = (
-            self.ways[near.point]
-            - (1 - along) * self.ways[near.before]
-            - along * self.ways[near.after]
-        )
-        return self._demands(
-            np.einsum("na,naw->nw", near.normal.astype(np.float32), ways), by, weights, at_least
-        )
+        points = np.array([near.point, near.before, near.after]).T
+        shares = np.array([np.ones(len(near)), near.along - 1, -near.along]).T
+        return self.together(points, shares, near.normal, by, weights, at_least)
 
-    def _demands(
-        self, rows: Matrix, by: Values, weights: Values | float, at_least: bool
+    def together(
+        self,
+        points: Indices,
+        shares: Matrix,
+        way: Vectors,
+        by: Values,
+        weights: Values | float,
+        at_least: bool = False,
     ) -> Demands:
-        goals = by + rows @ self.amounts
-        return Demands(
-            rows, goals, np.broadcast_to(weights, len(rows)), np.full(len(rows), at_least)
-        )
+        """That the further moves of each row of points, times their shares, add up to so much."""
+        points, shares, way = map(np.ascontiguousarray, (points, shares, way))
+        goals = by + _reached(points, shares, way, self._moves)
+        return Demands(points, shares, way, goals, np.full(len(goals), weights, float), at_least)
 
-    def meet(self, demands: Sequence[Demands]) -> None:
+    def require(self, demands: Iterable[Demands]) -> None:
+        """In every `meet` from now on. None may be one-sided."""
+        for each in demands:
+            _add(self._stiffness, self._pull, self._freedom, each, each.weights)
+
+    def meet(self, demands: Iterable[Demands] = ()) -> None:
         """Move by the least strain that meets the demands, as far as they can be met."""
-        if not demands:
-            return
-        rows, goals, weights, at_least = map(np.concatenate, zip(*demands, strict=True))
-        rows, goals = rows * np.sqrt(weights)[:, None], goals * np.sqrt(weights)
-        always = rows[~at_least]
-        stiffness, pull = np.eye(len(self.amounts)) + always.T @ always, always.T @ goals[~at_least]
-        rows, goals, amounts = rows[at_least], goals[at_least], self.amounts
-        in_force = rows @ amounts < goals
-        for _ in range(_ROUNDS):
-            some = rows[in_force]
-            factor = cho_factor(stiffness + some.T @ some, check_finite=False)
-            amounts = cho_solve(factor, pull + some.T @ goals[in_force], check_finite=False)
-            unmet = rows @ amounts < goals
-            if (unmet == in_force).all():
+        stiffness, pull, one_sided = self._stiffness.copy(), self._pull.copy(), []
+        for each in demands:
+            if each.at_least:
+                one_sided.append((each, np.zeros(len(each.goals))))
+            else:
+                _add(stiffness, pull, self._freedom, each, each.weights)
+        for number in range(_ROUNDS):
+            changed = not number
+            for each, in_force in one_sided:
+                unmet = _reached(each.points, each.shares, each.way, self._moves) < each.goals
+                if (change := unmet * each.weights - in_force).any():
+                    _add(stiffness, pull, self._freedom, each, change)
+                    in_force += change
+                    changed = True
+            if not changed:
                 break
-            in_force = unmet
-        self.amounts = amounts.astype(np.float32)
-        moves = self.ways.reshape(-1, len(amounts)) @ self.amounts
-        self.edge = replace(self.start, points=self.start.points + moves.reshape(-1, 2))
+            self._amounts = dposv(stiffness.T, pull, lower=True)[1]
+            self._moves = _moves(self._freedom, self._amounts)
+        self.edge = self.start.at(self.start.points + self._moves)
 
-    def result(self, more: Vectors | float = 0) -> Draft:
-        strains = np.add.reduceat(np.square(self.amounts), self.way_firsts[:-1]).tolist()
-        moves = np.split(self.edge.points + more - self.start.points, self.firsts[1:-1])
-        pieces = [
-            replace(piece, moves=piece.moves + some[piece.lifted.edge.t == 0], strain=strain)
-            for piece, some, strain in zip(self.draft.pieces, moves, strains, strict=True)
-        ]
+    def result(self, more: Vectors | float = 0, finished: bool = False) -> Draft:
+        strains = np.bincount(self._owners, np.square(self._amounts)).tolist()
+        moves, pieces = self._moves + more, []
+        for n, piece in enumerate(self.draft.pieces):
+            own = moves[self.firsts[n] : self.firsts[n + 1]]
+            pieces.append(piece.moved(own[piece.edge.t == 0], strains[n], finished))
         return replace(self.draft, pieces=pieces)
+
+
+@njit(cache=True, nogil=True)
+def _reached(points: Indices, shares: Matrix, way: Vectors, moves: Vectors) -> Values:
+    found = np.zeros(len(points))
+    for n in range(len(points)):
+        for term in range(points.shape[1]):
+            for axis in range(2):
+                found[n] += shares[n, term] * way[n, axis] * moves[points[n, term], axis]
+    return found
+
+
+@njit(cache=True, nogil=True)
+def _moves(freedom: _Freedom, amounts: Values) -> Vectors:
+    ways, shape, numbers = freedom
+    found = np.empty((len(ways), 2))
+    for point in range(len(ways)):
+        x = y = 0.0
+        for way in range(ways.shape[1]):
+            amount = amounts[numbers[shape[point], way]]
+            x, y = x + amount * ways[point, way, 0], y + amount * ways[point, way, 1]
+        found[point, 0], found[point, 1] = x, y
+    return found
+
+
+@njit(cache=True, nogil=True)
+def _add(
+    stiffness: Matrix, pull: Values, freedom: _Freedom, demands: Demands, weights: Values
+) -> None:
+    """To the normal equations. Of all the amounts, a demand bears on only a few shapes' own."""
+    ways, shape, numbers = freedom
+    points, shares, way, goals = demands.points, demands.shares, demands.way, demands.goals
+    row, used = np.zeros(len(pull)), np.empty(len(pull), np.int64)
+    for n in range(len(points)):
+        if not weights[n]:
+            continue
+        for term in range(points.shape[1]):
+            point = points[n, term]
+            for each in range(ways.shape[1]):
+                along = way[n, 0] * ways[point, each, 0] + way[n, 1] * ways[point, each, 1]
+                row[numbers[shape[point], each]] += shares[n, term] * along
+        count = 0
+        for number in range(len(row)):
+            used[count] = number
+            count += row[number] != 0
+        for i in range(count):
+            weighted = weights[n] * row[used[i]]
+            pull[used[i]] += weighted * goals[n]
+            for j in range(i, count):
+                stiffness[used[i], used[j]] += weighted * row[used[j]]
+            row[used[i]] = 0

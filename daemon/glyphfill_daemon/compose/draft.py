@@ -6,20 +6,19 @@ from functools import cached_property
 import numpy as np
 from fontTools.misc.transform import Identity, Transform
 from numba import njit
-from scipy.spatial.distance import cdist
 
-from glyphfill_daemon.characters.skeleton import FREE, LINE_POINTS, Skeleton
+from glyphfill_daemon.characters.skeleton import Skeleton
 from glyphfill_daemon.compose.lifted import Lifted
+from glyphfill_daemon.compose.pairing import Pairing, pairing_of
 from glyphfill_daemon.compose.plan import Step
 from glyphfill_daemon.compose.terminals import End
 from glyphfill_daemon.geometry.arrays import (
+    Box,
     Image,
     Indices,
-    Mask,
     Matrix,
     Point,
     Points,
-    Values,
     Vector,
     Vectors,
 )
@@ -38,23 +37,35 @@ _CLOSEUP_DOUBT = 0.4  # the enlarger takes a doubt of 1 for a bad cut
 
 
 @njit(cache=True, nogil=True)
-def _bend_terms(at_px: Values, low: float, high: float) -> Matrix:
-    half, terms = (high - low) / 2, np.ones((len(at_px), BEND_TERMS))
+def _stretch_and_crowd(at_px: float, low: float, high: float) -> tuple[float, float]:
+    half = (high - low) / 2
     # Ink only one stroke wide moves whole: stretching it would change its weight.
-    wide = min(max(half / 20 - 0.6, 0), 1)
-    for n, at in enumerate(at_px):
-        u = min(max((at - (low + high) / 2) / max(half, 40), -1.5), 1.5)
-        terms[n, 1], terms[n, 2] = wide * u, wide * (u * u - 0.4)
+    wide = min(max(half / 20 - 0.6, 0.0), 1.0)
+    u = min(max((at_px - (low + high) / 2) / max(half, 40.0), -1.5), 1.5)
+    return wide * u, wide * (u * u - 0.4)
+
+
+@njit(cache=True, nogil=True)
+def _bend_terms(points: Points, span: Box) -> Matrix:
+    terms = np.empty((2, len(points), BEND_TERMS))
+    for axis in range(2):
+        for n in range(len(points)):
+            stretch, crowd = _stretch_and_crowd(points[n, axis], span[0, axis], span[1, axis])
+            terms[axis, n, 0], terms[axis, n, 1], terms[axis, n, 2] = 1, stretch, crowd
     return terms
 
 
 @njit(cache=True, nogil=True)
-def _bent(plain: Points, span: Points, bend: Matrix) -> Points:
-    moved = plain.copy()
-    for axis in (0, 1, 0, 1):  # twice each, as a bend is measured where the ink lands
-        terms = _bend_terms(moved[:, axis], span[0, axis], span[1, axis])
-        moved[:, axis] = plain[:, axis] + (terms * bend[axis]).sum(1)
-    return moved
+def _bent(points: Points, span: Box, bend: Matrix) -> Points:
+    """In place."""
+    for axis in range(2):
+        for n in range(len(points)):
+            plain = points[n, axis]
+            for _ in range(2):  # a bend is measured where the ink lands
+                stretch, crowd = _stretch_and_crowd(points[n, axis], span[0, axis], span[1, axis])
+                move = bend[axis, 0] + stretch * bend[axis, 1] + crowd * bend[axis, 2]
+                points[n, axis] = plain + move
+    return points
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,19 +87,19 @@ class Piece:
     strain: float = 0.0  # of the latest of those moves; see `freedom`
     finished: bool = False  # only then are its curves worth smoothing
 
-    def bend_terms(self, axis: int, at_px: Values) -> Matrix:
-        """How far each term of `bend` moves the ink at these places: shift, stretch and crowd."""
-        return _bend_terms(np.asarray(at_px, float).reshape(-1), *self._span[:, axis])
+    def bend_terms(self, points: Points) -> Matrix:
+        """(2, points, terms): how far each term of `bend` moves ink: shift, stretch and crowd."""
+        return _bend_terms(np.ascontiguousarray(points, float), self._scaled(self.lifted.bounds))
 
-    @cached_property
-    def _span(self) -> Points:
-        points = self.lifted.edge.points
-        return self.centre + self.scale * (np.array([points.min(0), points.max(0)]) - self.anchor)
+    def _scaled(self, points: Points) -> Points:
+        return self.centre + self.scale * (points - self.anchor)
 
     def place(self, points: Points) -> Points:
         """Where points of the piece go, before its strokes move one by one."""
-        plain = self.centre + self.scale * (points - self.anchor)
-        return _bent(plain, self._span, self.bend.astype(float)) if self.bend.any() else plain
+        plain = self._scaled(points)
+        return (
+            _bent(plain, self._scaled(self.lifted.bounds), self.bend) if self.bend.any() else plain
+        )
 
     @cached_property
     def stems(self) -> Vector:
@@ -99,16 +110,22 @@ class Piece:
 
     @cached_property
     def nodes(self) -> Points:
-        edge, stems = self.lifted.edge, self.stems
+        stems = self.stems
         if self.of_shapes is not None:
-            stems = stems * self.of_shapes[edge.shape[edge.t == 0]]
+            stems = stems * self.of_shapes.take(self.lifted.node_shapes, 0)
         return self.lifted.elastic.nodes(self.place, stems) + self.moves
+
+    def moved(self, more: Vectors, strain: float, finished: bool) -> "Piece":
+        """With these further moves of its nodes."""
+        new = replace(self, moves=self.moves + more, strain=strain, finished=finished)
+        vars(new).update(stems=self.stems, nodes=self.nodes + more)  # as their cached values
+        return new
 
     @cached_property
     def outline(self) -> Outline:
         elastic = self.lifted.elastic
         outline = with_nodes(elastic.outline, elastic.segments, self.nodes)
-        return without_dents(outline, elastic.outline, self.scale) if self.finished else outline
+        return without_dents(outline, elastic.polygon, self.scale) if self.finished else outline
 
     @cached_property
     def edge(self) -> Polyline:
@@ -118,54 +135,26 @@ class Piece:
     def image(self) -> Image:
         return self.outline.render()
 
-    @cached_property
+    @property
+    def pairing(self) -> Pairing:
+        return pairing_of(self.step, self.lifted)
+
+    @property
     def pairs(self) -> Indices:
-        """The step's, with the source's strokes counted as `lifted` counts them."""
-        pairs = self.step.pairs.copy()
-        pairs[:, 1] = np.searchsorted(self.lifted.strokes, pairs[:, 1])
-        return pairs
+        return self.pairing.pairs
+
+    @property
+    def roles(self) -> Indices:
+        return self.pairing.roles
 
     @property
     def lines(self) -> Points:
         """Where its strokes' centre lines now are, in the order and direction of the target's."""
         _, line, reverse = self.pairs[self.pairs[:, 0].argsort()].T
-        lines, edge = self.lifted.lines[line], self.lifted.edge
-        nearest = edge.segment[cdist(lines.reshape(-1, 2), edge.points).argmin(1)]
-        moves = np.broadcast_to(self.moves, self.nodes.shape)[nearest]
-        lines = (self.place(lines.reshape(-1, 2)) + moves).reshape(lines.shape)
+        lines = self.lifted.lines[line]
+        moves = np.full(self.nodes.shape, self.moves)[self.lifted.line_nodes[line]]
+        lines = self.place(lines.reshape(-1, 2)).reshape(lines.shape) + moves
         return np.where(reverse[:, None, None], lines[:, ::-1], lines)
-
-    @cached_property
-    def strokes(self) -> Indices:
-        """For each point of its edge: the stroke of the wanted character, or else FREE."""
-        strokes = np.full(len(self.lifted.lines), FREE)
-        strokes[self.pairs[:, 1]] = self.pairs[:, 0]
-        return strokes[self.lifted.line]
-
-    @cached_property
-    def roles(self) -> Indices:
-        """For each point of its edge: the Kind of its stroke, and how far along that it lies."""
-        lifted, (stroke, line, reverse) = self.lifted, self.pairs.T
-        kinds, reversed_ = np.zeros((2, len(lifted.lines)), int)
-        kinds[line], reversed_[line] = self.step.target.skeleton.kinds[stroke], reverse
-        along = np.where(reversed_[lifted.line], LINE_POINTS - 1 - lifted.along, lifted.along)
-        return np.stack([kinds[lifted.line], np.rint(along).astype(int)], 1)
-
-    @cached_property
-    def draws(self) -> Mask:
-        """For each shape, and each stroke of the wanted character."""
-        target, lifted = self.step.target, self.lifted
-        same = np.zeros((len(lifted.strokes), len(target.skeleton.lines)), bool)
-        same[self.pairs[:, 1], self.pairs[:, 0]] = True
-        if source := self.step.source:
-            # A stroke that only one of the two has goes with the nearest of the other's.
-            middles = source.laid_over(target, source.skeleton.lines[lifted.strokes].mean(1))
-            gaps = np.linalg.norm(
-                middles[:, None] - target.skeleton.lines[target.strokes].mean(1), axis=2
-            )
-            same[range(len(same)), target.strokes[gaps.argmin(1)]] |= ~same.any(1)
-            same[gaps.argmin(0), target.strokes] |= ~same[:, target.strokes].any(0)
-        return lifted.draws @ same
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,8 @@ import numpy as np
 from numba import njit
 
 from glyphfill_daemon.compose.draft import Piece
-from glyphfill_daemon.geometry.arrays import Indices, Points, Values, Vectors
+from glyphfill_daemon.geometry.arrays import Points, Vectors
+from glyphfill_daemon.geometry.loops import X, Y, span
 
 PIECE_SHIFT_PX, PIECE_STRETCH, PIECE_CROWD = 2.5, 0.04, 0.015
 LOOSE = 2.0  # times as free, for a piece that is not a component
@@ -21,7 +22,7 @@ STRETCH = 0.03  # from either side, on one axis
 SHRINK_DOT = 0.08
 THIN = 0.025
 FURTHEST_PX = 3.5  # that one unit of a way moves anything
-_OF_PIECE, _OF_SHAPE = 10, 9  # ways
+OF_PIECE, OF_SHAPE = 10, 9  # ways
 
 
 class _Sizes(NamedTuple):
@@ -40,13 +41,17 @@ class _Sizes(NamedTuple):
 
 
 def ways(piece: Piece, of_pieces: float, of_strokes: float) -> Vectors:
-    """(points, 2, ways): how far one unit of each moves each point of the piece's edge.
+    """(points, ways, 2): how far one unit of each moves each point of the piece's edge.
 
-    The two factors say how many times as free as usual the piece is, and its strokes.
+    A point has the ways of its piece, and then those of its own shape. The two factors say how many
+    times as free as usual the piece is, and its strokes.
     """
     edge, elastic = piece.edge, piece.lifted.elastic
     flesh, t = elastic.flesh * piece.stems, edge.t[:, None]
-    at_points = (1 - t) * flesh[edge.segment] + t * flesh[elastic.segments.following[edge.segment]]
+    start, end = (
+        flesh.take(n, 0) for n in (edge.segment, elastic.segments.following[edge.segment])
+    )
+    bone = edge.points - (start + t * (end - start))
     loose = of_pieces * (1 if piece.step.is_component else LOOSE)
     sizes = _Sizes(
         loose * PIECE_SHIFT_PX,
@@ -60,50 +65,77 @@ def ways(piece: Piece, of_pieces: float, of_strokes: float) -> Vectors:
         THIN,
         FURTHEST_PX * max(of_pieces, of_strokes),
     )
-    return _ways(edge.points, edge.points - at_points, edge.shape, sizes)
+    found = np.empty((len(bone), OF_PIECE + OF_SHAPE, 2))
+    found[:, :OF_PIECE] = _piece_ways(edge.points, bone, sizes)
+    for own in piece.lifted.shape_points:
+        found[own, OF_PIECE:] = _shape_ways(edge.points.take(own, 0), bone.take(own, 0), sizes)
+    return found
 
 
 @njit(cache=True, nogil=True)
-def _ways(points: Points, bone: Points, shape: Indices, sizes: _Sizes) -> Vectors:
-    found = np.zeros((len(bone), 2, _OF_PIECE + _OF_SHAPE * (shape.max() + 1)), np.float32)
-
-    def add(way: int, own: Indices, axis: int, moves: Values, reach: float) -> None:
-        """A share of a large shape is a long way, and a simple character would change its size."""
-        found[own, axis, way] = moves / max(reach / sizes.furthest_px, 1)
-
+def _piece_ways(ink: Points, bone: Points, sizes: _Sizes) -> Vectors:
+    found = np.zeros((len(bone), OF_PIECE, 2))
     for axis in range(2):
-        at, everything = bone[:, axis], np.arange(len(bone))
-        above, below = at - at.min(), at - at.max()
-        of_piece = (
-            np.full(len(at), sizes.piece_shift_px),
-            sizes.piece_stretch * above,
-            sizes.piece_stretch * below,
-            sizes.piece_crowd * above * -below * 4 / (np.ptp(at) + 20),
-            sizes.thin * (points[:, axis] - at),
-        )
-        for n, moves in enumerate(of_piece):
-            add(2 * n + axis, everything, axis, moves, np.abs(moves).max())
+        low, high = span(bone, axis)
+        for n in range(len(bone)):
+            above, below = bone[n, axis] - low, bone[n, axis] - high
+            found[n, axis, axis] = sizes.piece_shift_px
+            found[n, 2 + axis, axis] = sizes.piece_stretch * above
+            found[n, 4 + axis, axis] = sizes.piece_stretch * below
+            found[n, 6 + axis, axis] = sizes.piece_crowd * above * -below * 4 / (high - low + 20)
+            found[n, 8 + axis, axis] = sizes.thin * (ink[n, axis] - bone[n, axis])
+    return _limited(found, sizes.furthest_px)
 
-    for number in range(shape.max() + 1):
-        own, way = np.flatnonzero(shape == number), _OF_PIECE + _OF_SHAPE * number
-        line, ink = bone[own], points[own]
-        first = line[np.square(line - line.sum(0) / len(own)).sum(1).argmax()]
-        last = line[np.square(line - first).sum(1).argmax()]
-        like_dot = np.exp(-(np.ptp(ink[:, 0]) ** 2 + np.ptp(ink[:, 1]) ** 2) / DOT_PX**2)
-        on_both_axes = (
-            sizes.shorten * (line - first),
-            sizes.shorten * (line - last),
-            sizes.shrink_dot * like_dot * (ink - ink.sum(0) / len(own)),
-        )
-        for axis in range(2):
-            at = line[:, axis]
-            on_one_axis = (
-                np.full(len(at), sizes.shift_px + sizes.dot_shift_px * like_dot),
-                sizes.stretch * (at - at.min()),
-                sizes.stretch * (at - at.max()),
-            )
-            for n, moves in enumerate(on_one_axis):
-                add(way + 2 * n + axis, own, axis, moves, np.abs(moves).max())
-            for n, both in enumerate(on_both_axes):
-                add(way + 6 + n, own, axis, both[:, axis].copy(), np.abs(both).max())
+
+@njit(cache=True, nogil=True)
+def _shape_ways(ink: Points, bone: Points, sizes: _Sizes) -> Vectors:
+    found = np.zeros((len(bone), OF_SHAPE, 2))
+    first = _furthest(bone, _mean(bone, X), _mean(bone, Y))
+    last = _furthest(bone, bone[first, 0], bone[first, 1])
+    (left, right), (bottom, top) = span(ink, X), span(ink, Y)
+    width, height = right - left, top - bottom
+    like_dot = np.exp(-(width * width + height * height) / (DOT_PX * DOT_PX))
+    for axis in range(2):
+        (low, high), middle = span(bone, axis), _mean(ink, axis)
+        for n in range(len(bone)):
+            at = bone[n, axis]
+            found[n, axis, axis] = sizes.shift_px + sizes.dot_shift_px * like_dot
+            found[n, 2 + axis, axis] = sizes.stretch * (at - low)
+            found[n, 4 + axis, axis] = sizes.stretch * (at - high)
+            # These move both axes at once.
+            found[n, 6, axis] = sizes.shorten * (at - bone[first, axis])
+            found[n, 7, axis] = sizes.shorten * (at - bone[last, axis])
+            found[n, 8, axis] = sizes.shrink_dot * like_dot * (ink[n, axis] - middle)
+    return _limited(found, sizes.furthest_px)
+
+
+@njit(cache=True, nogil=True)
+def _limited(found: Vectors, furthest_px: float) -> Vectors:
+    """A share of a large shape is a long way, and a simple character would change its size."""
+    for way in range(found.shape[1]):
+        reach = 0.0
+        for n in range(len(found)):
+            reach = max(reach, max(abs(found[n, way, 0]), abs(found[n, way, 1])))
+        for n in range(len(found) if reach > furthest_px else 0):
+            for axis in range(2):
+                found[n, way, axis] *= furthest_px / reach
+    return found
+
+
+@njit(cache=True, nogil=True)
+def _mean(points: Points, axis: int) -> float:
+    total = 0.0
+    for n in range(len(points)):
+        total += points[n, axis]
+    return total / len(points)
+
+
+@njit(cache=True, nogil=True)
+def _furthest(points: Points, x: float, y: float) -> int:
+    found, most = 0, -1.0
+    for n in range(len(points)):
+        off_x, off_y = points[n, 0] - x, points[n, 1] - y
+        square = off_x * off_x + off_y * off_y
+        if square > most:
+            found, most = n, square
     return found

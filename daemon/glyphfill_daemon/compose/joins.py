@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from glyphfill_daemon.compose.demands import Demands, System
 from glyphfill_daemon.compose.tips import Tip, feet
 from glyphfill_daemon.geometry.arrays import Indices, Matrix, Values, Vector, Vectors
-from glyphfill_daemon.geometry.edge import unit
+from glyphfill_daemon.geometry.edge import dot, to_right, unit
 from glyphfill_daemon.geometry.polyline import Contacts, Polyline
 
 HELD, FLUSH, SLIDING = 6.0, 200.0, 0.15  # weights
@@ -18,31 +19,33 @@ _POKING_PX = 4.0  # a corner that lies further beyond a stroke is meant to show
 _FLUSH_PX, _SQUARELY, _SIDE_PX = 0.4, 0.62, 1.0
 
 
-def _holds(system: System, gaps: Matrix | None) -> Iterator[tuple[Contacts, Values]]:
-    """For each piece: its nodes that lay in another of its shapes, and their due heights."""
-    for piece, first in zip(system.draft.pieces, system.firsts, strict=False):
-        was = piece.lifted.held
-        near = replace(
-            was, point=was.point + first, before=was.before + first, after=was.after + first
-        )
-        if gaps is not None:  # shapes that are to part are let go
-            near = near[
-                np.isnan(gaps[system.edge.shape[near.point], system.edge.shape[near.before]])
-            ]
-        if len(near):
-            # The edge may have turned with the piece.
-            near = replace(near, normal=unit(near.normal / piece.scale))
-            yield near, near.height * (near.normal**2 @ piece.stems)
+class Holds(NamedTuple):
+    """Nodes that lay in another shape of their own piece."""
+
+    near: Contacts
+    due: Values  # their heights
 
 
-def held(system: System, gaps: Matrix | None = None) -> Iterator[Demands]:
+def holds(system: System, gaps: Matrix | None = None) -> Holds:
+    """Given the white that is wanted between each two shapes, those that are to part are let go."""
+    pieces = system.draft.pieces
+    near = Contacts.joined([piece.lifted.held for piece in pieces], system.firsts[:-1])
+    shape = system.edge.shape
+    if gaps is not None:
+        near = near[np.isnan(gaps[shape[near.point], shape[near.before]])]
+    own = system.piece_of[shape[near.point]]
+    scale, stems = np.array([(piece.scale, piece.stems) for piece in pieces])[own].swapaxes(0, 1)
+    normal = unit(near.normal / scale)  # the edge may have turned with the piece
+    return Holds(replace(near, normal=normal), near.height * dot(normal**2, stems))
+
+
+def held(system: System, holds: Holds) -> Iterator[Demands]:
     """Within a piece, a node keeps its depth in the shape that it lay in."""
-    for near, wanted in _holds(system, gaps):
-        height = (near.relative(system.edge.points) * near.normal).sum(1)
-        flush = near.height > -_FLUSH_PX
-        yield system.part(near, wanted - height, np.where(flush, FLUSH, HELD))
-        sideways = replace(near, normal=near.normal[:, ::-1] * (1, -1))
-        yield system.part(sideways, 0 * height, np.where(flush, HELD, SLIDING))
+    near, due = holds
+    height, flush = dot(near.relative(system.edge.points), near.normal), near.height > -_FLUSH_PX
+    yield system.part(near, due - height, np.where(flush, FLUSH, HELD))
+    sideways = replace(near, normal=to_right(near.normal))
+    yield system.part(sideways, 0 * height, np.where(flush, HELD, SLIDING))
 
 
 def buried(system: System, ends: list[Tip]) -> Iterator[Demands]:
@@ -90,27 +93,27 @@ def squared_off(system: System, ends: list[Tip]) -> Vectors:
     return moves
 
 
-def tucked_in(system: System, gaps: Matrix) -> Vectors:
+def tucked_in(system: System, holds: Holds) -> Vectors:
     """The same within each piece: a hidden corner goes back to the depth that it had."""
-    edge, moves = system.edge, np.zeros_like(system.edge.points)
-    for near, wanted in _holds(system, gaps):
-        sides = _sides(edge, near.point)
-        inward = -(sides * near.normal[:, None]).sum(2)
-        side, rows = inward.argmax(1), np.arange(len(near))
-        off = (near.relative(edge.points) * near.normal).sum(1) - wanted
-        # Its other side runs along the host, so it is the cap, and is hidden too.
-        hidden = (wanted < -1) & (inward.max(1) > _SQUARELY) & (np.abs(inward.min(1)) < _SQUARELY)
-        hidden &= np.bincount(near.point)[near.point] == 1
-        slides = sides[rows, side] * (off / inward.max(1).clip(_SQUARELY)).clip(-5, 5)[:, None]
-        moves[near.point[hidden]] = slides[hidden]
+    edge, moves, (near, due) = system.edge, np.zeros_like(system.edge.points), holds
+    sides = _sides(edge, near.point)
+    inward = -dot(sides, near.normal[:, None])
+    side, rows = inward.argmax(1), np.arange(len(near))
+    most, least = inward[rows, side], inward[rows, 1 - side]
+    off = dot(near.relative(edge.points), near.normal) - due
+    # Its other side runs along the host, so it is the cap, and is hidden too.
+    hidden = (due < -1) & (most > _SQUARELY) & (np.abs(least) < _SQUARELY)
+    hidden &= np.bincount(near.point)[near.point] == 1
+    slides = sides[rows, side] * (off / most.clip(_SQUARELY)).clip(-5, 5)[:, None]
+    moves[near.point[hidden]] = slides[hidden]
     return moves
 
 
 def drawn_back(system: System, ends: list[Tip], moves: Vectors) -> Vectors:
     """With more moves, for corners that should be hidden and have come out beyond a thin host."""
-    edge = replace(system.edge, points=system.edge.points + moves)
+    edge = system.edge.at(system.edge.points + moves)
     hidden = np.concatenate([piece.lifted.covered for piece in system.draft.pieces])
-    hidden |= hidden[edge.following.argsort()]
+    hidden |= hidden[edge.preceding]
     for tip in (tip for tip in ends if not tip.open and not tip.outermost):
         hidden[tip.points] = True
     near = edge.contacts(_POKING_PX)
@@ -124,7 +127,7 @@ def drawn_back(system: System, ends: list[Tip], moves: Vectors) -> Vectors:
     slides = sides[rows, side] * ((near.height + 1) / outward.max(1).clip(_SQUARELY))[:, None]
     # It slides along the stroke's long side. The other side must be the stroke's short end.
     lengths = np.bincount(edge.segment, edge.lengths)
-    beside = lengths[edge.segment[[edge.following.argsort()[near.point], near.point]]].T
+    beside = lengths[edge.segment[[edge.preceding[near.point], near.point]]].T
     side_px, end_px = beside[rows, side], beside[rows, 1 - side]
     pokes &= (side_px > end_px + 2 * _POKING_PX) & (end_px < 1.5 * system.draft.stem_px)
     moves = moves.copy()
@@ -134,7 +137,7 @@ def drawn_back(system: System, ends: list[Tip], moves: Vectors) -> Vectors:
 
 def _sides(edge: Polyline, corners: Indices) -> Vectors:
     """(corners, 2, 2): the ways in which its two sides run into each."""
-    return unit(np.stack([edge.steps[edge.following.argsort()[corners]], -edge.steps[corners]], 1))
+    return unit(np.stack([edge.steps[edge.preceding[corners]], -edge.steps[corners]], 1))
 
 
 def _cap(edge: Polyline, tip: Tip, widest: float) -> list[int]:

@@ -1,13 +1,16 @@
 """A part's contours, lifted out of their glyph and ready to be reshaped."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numba import njit
 from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.characters.parts import Part, box
 from glyphfill_daemon.characters.skeleton import FREE
 from glyphfill_daemon.geometry.arrays import (
+    Box,
     Image,
     Indices,
     Mask,
@@ -17,12 +20,13 @@ from glyphfill_daemon.geometry.arrays import (
     Values,
     Vector,
 )
+from glyphfill_daemon.geometry.edge import length_of
 from glyphfill_daemon.geometry.elastic import Elastic, passes_through
 from glyphfill_daemon.geometry.polyline import Contacts, Polyline
 from glyphfill_daemon.geometry.raster import Outline, pixels_at
 from glyphfill_daemon.references.measures import REACH_PX
 
-_ON_EDGE_PX = 0.3
+_STEP_PX, _ON_EDGE_PX = 3, 0.3
 _LIMB_PX = 70  # of edge: a shape with this much of a bent stroke draws one of its limbs
 _FINER = 4  # points for each step of a centre line
 
@@ -64,7 +68,7 @@ class Lifted:
         """
         free = cover == FREE
         elastic = Elastic.of(outline, stems_px)
-        edge = Polyline.plain(outline)
+        edge = Polyline.of(outline, elastic.segments, elastic.shapes, _STEP_PX)
         near, count = edge.contacts(REACH_PX), edge.shape.max() + 1
         gaps = edge.gaps(near, REACH_PX).clip(0)
         inside, overlaps = near[near.height < 0], np.zeros_like(gaps)
@@ -78,16 +82,15 @@ class Lifted:
             ~passes_through(outline, elastic.segments, edge.segment[held.point], held.normal)
         ]
 
-        places = np.linspace(0, lines.shape[1] - 1, _FINER * (lines.shape[1] - 1) + 1)
-        fine = np.array([np.interp(places, range(len(line)), line @ (1, 1j)) for line in lines])
-        distances = cdist(edge.points, fine.view(float).reshape(-1, 2)).reshape(-1, *fine.shape)
-        nearest = distances.min(2)
+        nearest, places, lacking = _beside(edge.points, np.ascontiguousarray(lines, float))
         votes = np.zeros((count, len(lines)))
         np.add.at(votes, (edge.shape, nearest.argmin(1)), edge.lengths)
-        draws = votes > np.minimum(0.7 * np.abs(np.diff(fine)).sum(1) + 10, _LIMB_PX)
-        draws[range(count), votes.argmax(1)] = draws[votes.argmax(0), range(len(lines))] = True
+        lengths = length_of(lines[:, 1:] - lines[:, :-1]).sum(1)
+        draws = votes > np.minimum(0.7 * lengths + 10, _LIMB_PX)
+        draws[np.arange(count), votes.argmax(1)] = True
+        draws[votes.argmax(0), np.arange(len(lines))] = True
         line = np.where(draws[edge.shape], nearest, np.inf).argmin(1)
-        along = places[distances[range(len(line)), line].argmin(1)]
+        on_own_line = np.arange(len(line)), line
         left_open = free & (part.skeleton.hosts[part.strokes] != FREE)
         return cls(
             elastic,
@@ -100,19 +103,62 @@ class Lifted:
             lines,
             free,
             left_open,
-            ~free & ~np.isin(cover, part.members),
+            ~free & (cover[..., None] != part.members).all(2),
             draws,
             line,
-            along,
-            nearest[range(len(line)), line],
-            distances.min(0).max(1),
+            places[on_own_line],
+            nearest[on_own_line],
+            lacking,
         )
 
-    @property
+    @cached_property
+    def bounds(self) -> Box:
+        return np.array([self.edge.points.min(0), self.edge.points.max(0)])
+
+    @cached_property
+    def node_shapes(self) -> Indices:
+        return self.edge.shape[self.edge.t == 0]
+
+    @cached_property
+    def shape_points(self) -> list[Indices]:
+        return [np.flatnonzero(self.edge.shape == shape) for shape in range(len(self.draws))]
+
+    @cached_property
     def box(self) -> tuple[Point, Vector]:
         """That of its centre lines. They may have strayed onto other ink than its own."""
-        points = self.edge.points
-        return box(self.lines.clip(points.min(0), points.max(0)))
+        return box(self.lines.clip(*self.bounds))
+
+    @cached_property
+    def line_nodes(self) -> Indices:
+        """For each point of each centre line, the node that it moves with."""
+        nearest = cdist(self.lines.reshape(-1, 2), self.edge.points, "sqeuclidean").argmin(1)
+        return self.edge.segment[nearest].reshape(self.lines.shape[:2])
+
+
+@njit(cache=True, nogil=True)
+def _beside(points: Points, lines: Points) -> tuple[Matrix, Matrix, Values]:
+    """For each point and line: how far apart they are, and where along the line.
+
+    And for each line: the furthest that it is from any point.
+    """
+    nearest, along = np.empty((len(points), len(lines))), np.empty((len(points), len(lines)))
+    lacking = np.zeros(len(lines))
+    for line in range(len(lines)):
+        for place in range(_FINER * (lines.shape[1] - 1) + 1):
+            step = min(place // _FINER, lines.shape[1] - 2)
+            share, least = place / _FINER - step, np.inf
+            x = (1 - share) * lines[line, step, 0] + share * lines[line, step + 1, 0]
+            y = (1 - share) * lines[line, step, 1] + share * lines[line, step + 1, 1]
+            for n in range(len(points)):
+                off_x, off_y = points[n, 0] - x, points[n, 1] - y
+                square = off_x * off_x + off_y * off_y
+                least = min(least, square)
+                if not place or square < nearest[n, line]:
+                    nearest[n, line], along[n, line] = square, place / _FINER
+            lacking[line] = max(lacking[line], np.sqrt(least))
+        for n in range(len(points)):
+            nearest[n, line] = np.sqrt(nearest[n, line])
+    return nearest, along, lacking
 
 
 def _covered(edge: Polyline, ink: Image) -> Mask:

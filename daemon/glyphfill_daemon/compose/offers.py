@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -64,6 +65,11 @@ class Offer:
     other_form: float = 0  # the cost of having other strokes than are wanted, or than is usual
     named: Part | None = None  # the reference's part, where it is the same component
     own_form: bool = False  # the font writes that component with a dot more or less
+
+    @cached_property
+    def part(self) -> Part:
+        whole = self.reference.parts
+        return self.named or Part.of(whole.char, whole.skeleton, self.members)
 
 
 class Wanted(NamedTuple):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from math import exp
 from operator import itemgetter
 from random import Random
 
@@ -51,7 +52,7 @@ class Step:
     @property
     def doubt(self) -> float:
         """From 0 for a component that suits, to 1 for strokes of the content font."""
-        return float(np.clip(self.cost / (BORROW * len(self.target.strokes) ** 0.5), 0, 1))
+        return float(min(max(self.cost / (BORROW * len(self.target.strokes) ** 0.5), 0), 1))
 
     @property
     def is_component(self) -> bool:
@@ -98,6 +99,7 @@ class Planner:
         # A glyph may be planned several times, each time avoiding other parts.
         self._gathered = lru_cache(64)(self._gather)
         self._makeshift = lru_cache(64)(self._makeshift_of)
+        self._voted = lru_cache(256)(_voted)  # a step that stays is the same object
 
     def plan(
         self,
@@ -148,10 +150,11 @@ class Planner:
                 total, pieces = makeshift.pieces(cost)
                 to_borrow = self._borrowing * len(part.strokes)
                 if total < (costs[members] if ranked[members] else to_borrow):
-                    steps += [_step(p, [(each.cost, each)], each.cost) for p, each in pieces]
+                    steps += [self._voted(p, ((each, 1.0),)) for p, each in pieces]
                     known = makeshift.skeleton
                     continue
-            steps.append(_step(part, ranked[members], costs[members]))
+            votes = _votes(ranked[members])
+            steps.append(self._voted(part, votes) if votes else borrowing(part))
         return steps if known is target.skeleton else [_on(known, step) for step in steps]
 
     def _is_all_han(self, part: Part) -> bool:
@@ -236,18 +239,15 @@ def cost_of(plan: Sequence[Step]) -> float:
     return sum(step.cost + apart_cost(step.target.skeleton, step.target.members) for step in plan)
 
 
-def _step(target: Part, ranked: list[tuple[float, Offer]], cost: float) -> Step:
-    if not ranked:
-        return borrowing(target)
+def _votes(ranked: list[tuple[float, Offer]]) -> tuple[tuple[Offer, float], ...]:
+    """The best offer and its near rivals."""
+    votes = ((offer, exp((ranked[0][0] - cost) / VOTE_SPREAD)) for cost, offer in ranked)
+    return tuple(each for each in votes if each[1] > 0.05)
 
-    def part(offer: Offer) -> Part:
-        whole = offer.reference.parts
-        return offer.named or Part.of(whole.char, whole.skeleton, offer.members)
 
-    rivals = [(np.exp((cost - each) / VOTE_SPREAD), offer) for each, offer in ranked]
-    voters = [(part(offer), vote) for vote, offer in rivals if vote > 0.05]
-    total = sum(vote for _, vote in voters)
-    best, votes = ranked[0][1], tuple((each, vote / total) for each, vote in voters)
+def _voted(target: Part, votes: Sequence[tuple[Offer, float]]) -> Step:
+    best, total = votes[0][0], sum(vote for _, vote in votes)
+    voters = tuple((offer.part, vote / total) for offer, vote in votes)
     return Step(
-        target, part(best), best.cost, best.pairs, best.flaws, best.other_form, best.own_form, votes
+        target, best.part, best.cost, best.pairs, best.flaws, best.other_form, best.own_form, voters
     )

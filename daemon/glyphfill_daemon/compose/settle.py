@@ -22,7 +22,7 @@ def settle(draft: Draft, goal: Image) -> Draft:
     """Gauss-Newton on each piece's bend, with pieces that meet held together."""
     pieces = draft.pieces
     images = np.array([shrink(piece.image) for piece in pieces])
-    terms = np.array([[p.bend_terms(axis, _CENTRES) for axis in (0, 1)] for p in pieces], "f4")
+    terms = np.array([p.bend_terms(np.stack([_CENTRES] * 2, 1)) for p in pieces], "f4")
     prior = _prior(draft)
     goal = goal * np.float32(images.sum() / max(goal.sum(), 1))
     bend = np.zeros((len(pieces), 2, BEND_TERMS), np.float32)  # on top of what they have
@@ -67,7 +67,7 @@ def _prior(draft: Draft) -> Matrix:
         for axis in (0, 1):
             for index, sign in ((first, -1), (second, 1)):
                 rows[axis, index, axis] = (
-                    sign * draft.pieces[index].bend_terms(axis, nearest[axis])[0]
+                    sign * draft.pieces[index].bend_terms(nearest[None])[axis, 0]
                 )
         tie = rows.reshape(2, -1)
         prior += TIE * np.exp(-max(gaps.min() - draft.stem_px, 0) / 6) * tie.T @ tie

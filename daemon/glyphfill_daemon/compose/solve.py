@@ -1,18 +1,18 @@
 """Solve a draft stroke by stroke: for the character's form, the model's layout, and its finish."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from glyphfill_daemon.characters.parts import Part
 from glyphfill_daemon.compose import clearance, joins
-from glyphfill_daemon.compose.demands import Assembly, Demands, System
+from glyphfill_daemon.compose.demands import Demands, System
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.settle import settle
 from glyphfill_daemon.compose.spacing import evenly
 from glyphfill_daemon.compose.tips import tips
 from glyphfill_daemon.geometry.arrays import Image, Vectors
+from glyphfill_daemon.geometry.edge import AXES
 from glyphfill_daemon.geometry.flow import flow
 from glyphfill_daemon.geometry.raster import CANVAS_PX, shrink
 
@@ -32,10 +32,11 @@ ROUNDS = 4
 def adapt(draft: Draft) -> Draft:
     """Each stroke changes as the content font changes it, and loose strokes meet their hosts."""
     system = System(draft, of_strokes=ADAPTING)
-    standing, ends = [*_analogy(system), *joins.held(system)], tips(system)
-    system.meet(standing)
+    system.require([*_analogy(system), *joins.held(system, joins.holds(system))])
+    system.meet()
+    ends = tips(system)
     for _ in range(2 * bool(ends)):
-        system.meet([*standing, *joins.buried(system, ends)])
+        system.meet(joins.buried(system, ends))
     return system.result()
 
 
@@ -45,7 +46,12 @@ def lay_out(draft: Draft, layout: Image) -> Draft:
         return draft
     system = System(settle(draft, layout))
     system.meet(
-        [*joins.held(system), *evenly(system), *_reaching(system, draft), _towards(system, layout)]
+        [
+            *joins.held(system, joins.holds(system)),
+            *evenly(system),
+            *_reaching(system, draft),
+            _towards(system, layout),
+        ]
     )
     return system.result()
 
@@ -55,12 +61,12 @@ def finish(draft: Draft) -> Draft:
     system = System(draft, of_pieces=FINISHING)
     ends = tips(system)
     gaps = clearance.wanted_gaps(system, ends)
-    standing = [*joins.held(system, gaps), *evenly(system)]
+    holds = joins.holds(system, gaps)
+    system.require([*joins.held(system, holds), *evenly(system)])
     for _ in range(ROUNDS):
         before = system.edge.points
         system.meet(
             [
-                *standing,
                 *joins.buried(system, ends),
                 *clearance.apart(system, gaps),
                 *clearance.inside_face(system),
@@ -68,21 +74,20 @@ def finish(draft: Draft) -> Draft:
         )
         if np.abs(system.edge.points - before).max() < 0.4:
             break
-    moves = joins.squared_off(system, ends) + joins.tucked_in(system, gaps)
-    made = system.result(joins.drawn_back(system, ends, moves))
-    return replace(made, pieces=[replace(piece, finished=True) for piece in made.pieces])
+    moves = joins.squared_off(system, ends) + joins.tucked_in(system, holds)
+    return system.result(joins.drawn_back(system, ends, moves), finished=True)
 
 
 def _reaching(system: System, placed: Draft) -> Iterator[Demands]:
     """Tips fade out in the model's image, so by itself it would shrink the glyph."""
-    before = Assembly(placed).edge.points
+    before = np.concatenate([piece.edge.points for piece in placed.pieces])
     for axis in (0, 1):
         at = before[:, axis]
         outermost = np.flatnonzero(np.minimum(at - at.min(), at.max() - at) < OUTER_PX)
         outermost = outermost[system.edge.t[outermost] == 0]
         way = np.sign(at[outermost] - at.mean())
         by = way * (at - system.edge.points[:, axis])[outermost]
-        yield system.move(outermost, np.outer(way, np.eye(2)[axis]), by, REACHING, at_least=True)
+        yield system.move(outermost, way[:, None] * AXES[axis], by, REACHING, at_least=True)
 
 
 def _towards(system: System, layout: Image) -> Demands:
@@ -119,9 +124,8 @@ def _analogy(system: System) -> Iterator[Demands]:
         change -= QUIRKS * _enlarged_quirks(piece, source)
         points = np.arange(0, len(lifted.line), 4)
         moves = change[lifted.line[points], np.rint(lifted.along[points]).astype(int)]
-        for axis in (0, 1):
-            way = np.tile(np.eye(2)[axis], (len(points), 1))
-            yield system.move(points + first, way, moves[:, axis], _ANALOGY)
+        ways = AXES.repeat(len(points), 0)
+        yield system.move(np.concatenate([points, points]) + first, ways, moves.T.ravel(), _ANALOGY)
 
 
 def _enlarged_quirks(piece: Piece, source: Part) -> Vectors:

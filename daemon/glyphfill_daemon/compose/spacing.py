@@ -1,7 +1,7 @@
 """Parallel strokes that are evenly spaced stay so, as the bars of 目 or the stems of 皿."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from glyphfill_daemon.characters.skeleton import Skeleton
 from glyphfill_daemon.compose.demands import Demands, System
 from glyphfill_daemon.geometry.arrays import Indices
+from glyphfill_daemon.geometry.edge import AXES
 
 EVEN = 2.0  # the weight
 _ALIKE = 1.3  # one gap over the next, at most
@@ -30,29 +31,35 @@ class _Limb(NamedTuple):
 
 def evenly(system: System) -> Iterator[Demands]:
     pieces, edge = system.draft.pieces, system.edge
-    strokes = np.concatenate([piece.strokes for piece in pieces])
+    if not (trios := _trios(system.draft.skeleton)):
+        return
+    strokes = np.concatenate([piece.pairing.strokes for piece in pieces])
     along = np.concatenate([piece.roles[:, 1] for piece in pieces])
     drawn = np.concatenate([piece.lifted.edge.points for piece in pieces])
     piece_of = system.piece_of[edge.shape]
 
+    @cache
     def sides(limb: _Limb, axis: int) -> list[Indices]:
-        own = (strokes == limb.stroke) & (limb.first <= along) & (along <= limb.last)
-        return [np.flatnonzero(own & (way * edge.normals[:, axis] > _SQUARELY)) for way in (1, -1)]
+        own = np.flatnonzero(
+            (strokes == limb.stroke) & (limb.first <= along) & (along <= limb.last)
+        )
+        facing = edge.normals[own, axis]
+        return [own[facing > _SQUARELY], own[facing < -_SQUARELY]]
 
-    for axis, trio in _trios(system.draft.skeleton):
+    for axis, trio in trios:
         both = [side for limb in trio for side in sides(limb, axis)]
         if not all(map(len, both)):
             continue
         points = np.array([side[len(side) // 2] for side in both])
-        places = np.array([limb.at for limb in trio])
-        if np.ptp(piece_of[points]) == 0:  # the designer's own spacing wins
-            places = drawn[points, axis].reshape(3, 2).mean(1)
+        places = [limb.at for limb in trio]
+        if len({*piece_of[points].tolist()}) == 1:  # the designer's own spacing wins
+            places = ((drawn[points[::2], axis] + drawn[points[1::2], axis]) / 2).tolist()
         if _are_even(*places):
             # The middle one keeps its share of the way from the first to the last.
             share = (places[1] - places[0]) / (places[2] - places[0])
-            terms = np.repeat([share - 1, 1, -share], 2) / 2
+            terms = np.array([[share - 1, 1, -share]]).repeat(2, 1) / 2
             miss = terms @ edge.points[points, axis]
-            yield system.move_together(points, axis, terms, -miss, EVEN)
+            yield system.together(points[None], terms, AXES[[axis]], -miss, EVEN)
 
 
 def _are_even(first: float, second: float, third: float) -> bool:

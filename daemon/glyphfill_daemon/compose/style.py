@@ -16,6 +16,7 @@ from glyphfill_daemon.characters.parts import Part, tree
 from glyphfill_daemon.characters.skeleton import FREE, Kind, Skeleton
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.lifted import Lifted
+from glyphfill_daemon.compose.pairing import KEPT
 from glyphfill_daemon.compose.plan import Planner, Step, borrowing
 from glyphfill_daemon.compose.selection import Selector
 from glyphfill_daemon.compose.solve import adapt
@@ -80,6 +81,7 @@ class Style:
         self._hides_ends = hides_ends(self.planner.offers.library)
         self._recipe = lru_cache(4096)(self._recipe_of)
         self._lifted = lru_cache(1024)(self.lift)
+        self._piece = lru_cache(KEPT)(self._piece_of)  # a new attempt keeps most of its steps
 
     def parts(self, char: str) -> Part:
         return tree(char, self.region)
@@ -98,7 +100,8 @@ class Style:
             else:
                 piece = self.borrowed(borrowing(step.target), self.frame)
             by_default = outlines is Outlines.AUTO and piece.step.source is None
-            pieces.append(replace(piece, traced=by_default or outlines is Outlines.TRACE))
+            traced = by_default or outlines is Outlines.TRACE
+            pieces.append(replace(piece, traced=True) if traced else piece)
         return adapt(Draft(pieces, self.frame.stem_px, self.habits))
 
     def lift(
@@ -163,7 +166,7 @@ class Style:
         source = piece.step.source
         ends = tuple(
             (join.line, join.line_end)
-            for join in hosted_ends(piece)
+            for join in hosted_ends(piece.pairing)
             if not join.open
             and join.corner is None
             and self._is_hidden(piece.step.target.skeleton, join)
@@ -180,7 +183,7 @@ class Style:
             return not known.is_upright(join.stroke, join.end)
         return bool(self._hides_ends[known.kinds[join.host], join.end])
 
-    def _piece(self, step: Step, source: Part) -> Piece:
+    def _piece_of(self, step: Step, source: Part) -> Piece:
         tilt = _tilt(step.target, source)
         lifted = self._lifted(source, (), tilt)
         anchor, drawn_size = lifted.box

@@ -1,7 +1,8 @@
 """The ends of strokes that should lie in a stroke of another piece."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from glyphfill.contract.charsets import Script, script_of
 from glyphfill_daemon.characters.parts import Part
 from glyphfill_daemon.characters.skeleton import FREE, Join, Kind
 from glyphfill_daemon.compose.demands import Assembly
-from glyphfill_daemon.compose.draft import Piece
+from glyphfill_daemon.compose.pairing import KEPT, Pairing
 from glyphfill_daemon.geometry.arrays import Indices, Vector
 from glyphfill_daemon.geometry.polyline import Contacts
 from glyphfill_daemon.references.measures import outward, tip_of
@@ -52,43 +53,47 @@ class HostedEnd(NamedTuple):
 
 
 def tips(system: Assembly) -> list[Tip]:
-    pieces = zip(system.draft.pieces, system.firsts, strict=False)
-    return [tip for piece, first in pieces for tip in _tips(piece, first, system.draft.stem_px)]
+    return [
+        replace(tip, points=tip.points + first)
+        for piece, first in zip(system.draft.pieces, system.firsts, strict=False)
+        for tip in _tips_of(piece.pairing, tuple(piece.scale.tolist()), system.draft.stem_px)
+    ]
 
 
-def _tips(piece: Piece, first_point: int, stem_px: float) -> Iterator[Tip]:
-    lifted, known = piece.lifted, piece.step.target.skeleton
+@lru_cache(KEPT)
+def _tips_of(piece: Pairing, scale: tuple[float, float], stem_px: float) -> list[Tip]:
+    lifted, known, found = piece.lifted, piece.step.target.skeleton, []
     for stroke, _, line, end, host, left_open, corner in hosted_ends(piece):
         own = np.flatnonzero(lifted.draws[lifted.edge.shape, line])
         if corner is None:
             points = own[tip_of(lifted.edge.points[own], lifted.lines[line], end, stem_px, 0.9)]
-            way, hidden = outward(lifted.lines[line] * piece.scale, end), not lifted.free[line, end]
+            way, hidden = outward(lifted.lines[line] * scale, end), not lifted.free[line, end]
         else:
             offsets = lifted.edge.points - lifted.lines[line, -end]
             gaps = np.hypot(*offsets.T)
             near = np.flatnonzero(gaps < gaps.min() + 1.5 * stem_px)
             points, way, hidden = near[np.argsort(offsets[near] @ -corner)], corner, False
         end_to_end = known.joins[stroke, host] == Join.CORNER
-        yield Tip(
-            stroke,
-            host,
-            points + first_point,
-            way,
-            left_open,
-            hidden,
-            corner is not None,
-            end_to_end,
+        found.append(
+            Tip(stroke, host, points, way, left_open, hidden, corner is not None, end_to_end)
         )
+    return found
 
 
-def hosted_ends(piece: Piece) -> Iterator[HostedEnd]:
+@lru_cache(KEPT)
+def hosted_ends(piece: Pairing) -> list[HostedEnd]:
+    return list(_hosted_ends(piece))
+
+
+def _hosted_ends(piece: Pairing) -> Iterator[HostedEnd]:
     lifted, target, known = piece.lifted, piece.step.target, piece.step.target.skeleton
+    own = target.strokes.tolist()
     for (stroke, line, reverse), end in product(piece.pairs.tolist(), (0, 1)):
         host, their_end = int(known.hosts[stroke, end]), end ^ reverse
         free, bare = lifted.free[line, their_end], lifted.bare[line, their_end]
         if host == FREE and not free:
             host = int(known.neighbours[stroke, end])  # this designer lets such jamo touch
-        if host in target.strokes:
+        if host in own:
             if leaning := _leaning(target, stroke, end):
                 yield HostedEnd(stroke, end, line, their_end, leaning[0], False, leaning[1])
         elif host != FREE:
@@ -102,11 +107,10 @@ def hosted_ends(piece: Piece) -> Iterator[HostedEnd]:
 def _leaning(target: Part, stroke: int, end: int) -> tuple[int, Vector] | None:
     """If a corner of the part lies on another's stroke: that stroke, and the way towards it."""
     known, at = target.skeleton, target.skeleton.lines[stroke, -end]
-    other = known.hosts[stroke, end]
-    if np.hypot(*(known.lines[other, [0, -1]] - at).T).min() > _CORNER_PX:
-        return None
-    carriers = known.joins[stroke] == Join.ENDS_ON
+    other, carriers = known.hosts[stroke, end], known.joins[stroke] == Join.ENDS_ON.value
     carriers[target.strokes] = False
+    if not carriers.any() or np.hypot(*(known.lines[other, [0, -1]] - at).T).min() > _CORNER_PX:
+        return None
     near = np.flatnonzero(carriers[known.spot_strokes])
     gaps = np.hypot(*(known.spots[near, :2] - at).T)
     if not len(near) or gaps.min() > _CORNER_PX:
@@ -117,7 +121,7 @@ def _leaning(target: Part, stroke: int, end: int) -> tuple[int, Vector] | None:
     return int(known.spot_strokes[foot]), -np.sign(inward) * across
 
 
-def _only_leans(piece: Piece, stroke: int, end: int) -> bool:
+def _only_leans(piece: Pairing, stroke: int, end: int) -> bool:
     """Whether a component's terminal just happens to touch its neighbour in the content font.
 
     A stem or a bar that runs squarely into the middle of a stroke is part of the spelling.
@@ -136,7 +140,7 @@ def _only_leans(piece: Piece, stroke: int, end: int) -> bool:
     return len(piece.pairs) > 1 and not spells
 
 
-def _is_shared(piece: Piece, stroke: int, end: int) -> bool:
+def _is_shared(piece: Pairing, stroke: int, end: int) -> bool:
     """Whether another stroke of the piece ends there too, as at the top of 人."""
     known, own = piece.step.target.skeleton, piece.step.target.strokes
     others = known.lines[own[own != stroke]][:, [0, -1]].reshape(-1, 2)

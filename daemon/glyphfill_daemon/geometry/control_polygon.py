@@ -1,12 +1,13 @@
 """An outline's nodes and handles as one polygon. A curve turns where that does, and as much."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Points, Values, Vector
-from glyphfill_daemon.geometry.edge import turn, unit
+from glyphfill_daemon.geometry.edge import dot, length_of, to_right, turn, unit
 from glyphfill_daemon.geometry.raster import ON_CURVE, Outline
 from glyphfill_daemon.geometry.springs import balance
 
@@ -25,25 +26,42 @@ class ControlPolygon:
 
     def __init__(self, outline: Outline) -> None:
         self.outline, self.points = outline, outline.points.astype(float)
-        self.after = after = np.arange(len(outline.tags)) + 1
-        after[outline.ends] = np.append(0, outline.ends[:-1] + 1)
-        self.before = before = after.argsort()
-        self.contour = np.searchsorted(outline.ends, np.arange(len(after)))
-        self.legs = self.points[after] - self.points
-        self.lengths = np.hypot(*self.legs.T) + 1e-6
-        self.turns = turn(self.legs[before], self.legs)
+        self.firsts = np.concatenate([[0], outline.ends[:-1] + 1])  # of each contour
+        self.contour = outline.ends.searchsorted(own := np.arange(len(outline.tags)))
+        self.after, self.before = after, before = own + 1, own - 1
+        after[outline.ends], before[self.firsts] = self.firsts, outline.ends
+        self.legs = self.points.take(after, 0) - self.points
+        self.lengths = length_of(self.legs) + 1e-6
+        self.turns = turn(self.legs.take(before, 0), self.legs)
         self.spans = (self.lengths + self.lengths[before]) / 2  # of edge, that each stands for
-        self.ways = unit(self.legs)
-        self.ahead = unit(self.ways + self.ways[before])
+        self.ways = self.legs / self.lengths[:, None]
+        self.ahead = unit(self.ways + self.ways.take(before, 0))
 
-        node, no_length = outline.tags == ON_CURVE, self.lengths < _NO_LENGTH_PX
-        self.corner = (node & (np.abs(self.turns) > _CORNER)) | no_length | no_length[before]
-        self.smooth = node & ~(node[before] & node[after]) & ~self.corner
-        aslant = np.abs(self.legs).min(1)
-        self.level = (aslant < _EXACT_PX) & ~no_length
-        stem = self.level | ((aslant < _LEVEL * self.lengths) & (self.lengths > DENT_PX))
-        stem &= node & node[after]
-        self.fixed = self.corner | stem | stem[before]
+    @cached_property
+    def corner(self) -> Mask:
+        no_length = self.lengths < _NO_LENGTH_PX
+        sharp = (self.outline.tags == ON_CURVE) & (np.abs(self.turns) > _CORNER)
+        return sharp | no_length | no_length[self.before]
+
+    @cached_property
+    def smooth(self) -> Mask:
+        node = self.outline.tags == ON_CURVE
+        return node & ~(node[self.before] & node[self.after]) & ~self.corner
+
+    @cached_property
+    def level(self) -> Mask:
+        """Or upright."""
+        return (np.abs(self.legs).min(1) < _EXACT_PX) & (self.lengths >= _NO_LENGTH_PX)
+
+    @cached_property
+    def fixed(self) -> Mask:
+        """Corners, and the ends of stems."""
+        node, nearly = (
+            self.outline.tags == ON_CURVE,
+            np.abs(self.legs).min(1) < _LEVEL * self.lengths,
+        )
+        stem = (self.level | (nearly & (self.lengths > DENT_PX))) & node & node[self.after]
+        return self.corner | stem | stem[self.before]
 
     @property
     def gentle(self) -> Mask:
@@ -70,11 +88,11 @@ class ControlPolygon:
         """
         before, after = self.before, self.after
         # How far each leg swings round, if its first or its last point moves one pixel.
-        by_first = -(self.ways * self.ahead).sum(1) / self.lengths
-        by_last = (self.ways * self.ahead[after]).sum(1) / self.lengths
-        trios = np.stack([before, np.arange(len(after)), after], 1)
-        to_turn = np.stack([-by_first[before], by_first - by_last[before], by_last], 1)
-        to_swing = np.stack([0 * by_first, by_first, by_last], 1)
+        by_first = -dot(self.ways, self.ahead) / self.lengths
+        by_last = dot(self.ways, self.ahead.take(after, 0)) / self.lengths
+        trios = np.array([before, np.arange(len(after)), after]).T
+        to_turn = np.array([-by_first[before], by_first - by_last[before], by_last]).T
+        to_swing = np.array([0 * by_first, by_first, by_last]).T
         stiffness = np.where(drawn.corner, 0, np.where(drawn.smooth, _FIRM, 1 / self.spans))
         sideways = balance(
             np.concatenate([trios, trios]),
@@ -83,20 +101,20 @@ class ControlPolygon:
             np.concatenate([due - self.turns, turn(self.legs, drawn.legs)]),
             np.where(drawn.fixed, _FIRM**2, self.spans / DENT_PX**4),
         )
-        furthest = np.maximum.reduceat(np.abs(sideways), np.append(0, self.outline.ends[:-1] + 1))
+        furthest = np.maximum.reduceat(np.abs(sideways), self.firsts)
         sideways /= np.maximum(furthest / MOST_PX, 1)[self.contour]
-        moved: Points = self.points + sideways[:, None] * self.ahead[:, ::-1] * (-1, 1)
+        moved: Points = self.points - sideways[:, None] * to_right(self.ahead)
         return replace(self.outline, points=moved.astype(np.float32))
 
 
-def without_dents(outline: Outline, drawn: Outline, scale: Vector) -> Outline:
+def without_dents(outline: Outline, was: ControlPolygon, scale: Vector) -> Outline:
     """Nodes are moved one by one, so a reshaped curve with close nodes is a little lumpy.
 
     It should turn as it did in the drawing, or as plain scaling would make it, or in between.
     A long side also loses a slight kink, which stretching would bring out.
     """
-    now, was = ControlPolygon(outline), ControlPolygon(drawn)
-    scaled = turn(was.legs[was.before] * scale, was.legs * scale)
-    due = now.turns.clip(*np.sort([was.turns, scaled], axis=0))
+    now, legs = ControlPolygon(outline), was.legs * scale
+    scaled = turn(legs.take(was.before, 0), legs)
+    due = now.turns.clip(np.minimum(was.turns, scaled), np.maximum(was.turns, scaled))
     due[was.smooth] = now.turns[was.smooth] * (was.spans[was.smooth] < _LONG_PX)
     return now.turning(due, was)

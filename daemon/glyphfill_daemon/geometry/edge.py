@@ -10,7 +10,8 @@ from numba import njit
 from glyphfill_daemon.geometry.arrays import Image, Indices, Mask, Matrix, Points, Values, Vectors
 from glyphfill_daemon.geometry.raster import CANVAS_PX, ON_CURVE, Outline, pixels_at
 
-_THIRDS = np.array([[3, 0], [2, 1], [1, 2], [0, 3]], np.float32) / 3
+AXES = np.eye(2)
+_MIRROR = np.array([1.0, -1.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +39,33 @@ class Segments:
 
     def controls(self, outline: Outline) -> Points:
         """Four points each, with a line's handles at its thirds."""
-        found = outline.points[self.points]
-        found[self.straight] = _THIRDS @ found[self.straight][:, ::3]
-        return found
+        return _with_thirds(outline.points.take(self.points, 0), self.straight)
+
+    def chains(self, linked: Mask) -> Indices:
+        """A label for each node, shared by those that these segments link."""
+        return _chains(linked, self.following)
+
+
+@njit(cache=True, nogil=True)
+def _with_thirds(controls: Points, straight: Mask) -> Points:
+    for n in range(len(controls)):
+        for axis in range(2 if straight[n] else 0):
+            third = (controls[n, 3, axis] - controls[n, 0, axis]) / 3
+            controls[n, 1, axis] += third
+            controls[n, 2, axis] -= third
+    return controls
+
+
+@njit(cache=True, nogil=True)
+def _chains(linked: Mask, following: Indices) -> Indices:
+    labels = np.empty(len(linked), np.int64)
+    for n in range(len(linked)):
+        labels[n] = n
+    for _ in range(2):  # a chain may run on past its contour's first node
+        for n in range(len(linked)):
+            if linked[n]:
+                labels[following[n]] = labels[n]
+    return labels
 
 
 @njit(cache=True, nogil=True)
@@ -78,9 +103,19 @@ def unit(vectors: Vectors) -> Vectors:
     return vectors / (length_of(vectors)[..., None] + 1e-9)
 
 
+def to_right(vectors: Vectors) -> Vectors:
+    """Turned by a right angle."""
+    return vectors[..., ::-1] * _MIRROR
+
+
+def dot(first: Vectors, second: Vectors) -> Values:
+    return first[..., 0] * second[..., 0] + first[..., 1] * second[..., 1]
+
+
 def turn(old: Vectors, new: Vectors) -> Values:
     """The angle from one direction to another, in radians. Turning left is positive."""
-    return np.angle((new @ (1, 1j)) * (old @ (1, -1j)))
+    cross = old[..., 0] * new[..., 1] - old[..., 1] * new[..., 0]
+    return np.arctan2(cross, dot(old, new) + 0.0)  # a vector of no length may give minus zero
 
 
 def directions(controls: Points) -> tuple[Vectors, Vectors]:
@@ -173,8 +208,12 @@ def shapes(edge: Edge) -> Indices:
 
 def shapes_of(outline: Outline) -> Indices:
     """The shape of each contour, numbered from 0."""
-    owners = shapes(Edge.of(outline, 5))
-    return (np.bincount(owners) > 0).cumsum()[owners] - 1
+    return numbered(shapes(Edge.of(outline, 5)))
+
+
+def numbered(labels: Indices) -> Indices:
+    """From 0, with none left out."""
+    return (np.bincount(labels) > 0).cumsum()[labels] - 1
 
 
 def selected(outline: Outline, contours: Mask) -> Outline:

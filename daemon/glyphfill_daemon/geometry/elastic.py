@@ -7,22 +7,23 @@ satisfies springs across each stem, along short segments, and between strokes th
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numba import njit
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.geometry.arrays import Indices, Mask, Matrix, Points, Values, Vectors
-from glyphfill_daemon.geometry.edge import Edge, Segments, directions, shapes, turn
+from glyphfill_daemon.geometry.control_polygon import ControlPolygon
+from glyphfill_daemon.geometry.edge import Edge, Segments, directions, numbered, shapes, turn
 from glyphfill_daemon.geometry.handles import with_nodes
+from glyphfill_daemon.geometry.loops import span
 from glyphfill_daemon.geometry.raster import Outline
 from glyphfill_daemon.geometry.springs import balance
 
 _SPACING_PX = 5.0
 _MOST_PAIRED = 500
+_NEIGHBOURS = 24  # the points round a node, among which another stroke may hold it
 _SAME_PX, _UNIT_PX = 0.05, 0.3
 _LEVEL = 0.02  # the slope within which a line counts as level, or as upright
 # Stiffness, against 1 for each pixel of edge that a node stands for.
@@ -47,13 +48,14 @@ class Elastic:
     segments: Segments
     flesh: Vectors  # per node
     crowding: Values  # per axis: flesh over white, in the narrow counters
+    shapes: Indices  # of each contour
 
     @classmethod
     def of(cls, outline: Outline, stems_px: tuple[float, float]) -> "Elastic":
         segments, edge = Segments.of(outline), Edge.of(outline, _SPACING_PX)
         nodes, count = outline.points[segments.points[:, 0]].astype(float), len(segments)
         stem = max(*stems_px, 4)
-        shape = shapes(edge)
+        shape = numbered(shapes(edge))
         across, gaps = _opposite(edge, shape[edge.contour], stem)
         # Springs join spots: the nodes, and after them the edge's points.
         spots = np.concatenate([nodes, edge.points])
@@ -89,52 +91,82 @@ class Elastic:
             at_spots = (flesh[led, axis] * by).sum(1)
             closing = (at_spots[a] - at_spots[b]) * np.sign(white)
             if len(white) > 3:
-                crowding[axis] = max(np.quantile(closing / np.abs(white).clip(2), 0.8), 0)
-        return cls(outline, segments, flesh, crowding)
+                shares = np.sort(closing / np.maximum(np.abs(white), 2))
+                most = np.interp(0.8 * (len(shares) - 1), np.arange(len(shares)), shares)
+                crowding[axis] = max(most, 0)
+        return cls(outline, segments, flesh, crowding, shape)
 
     def reshaped(self, place: Map, weight: Values) -> Outline:
         """Mapped by `place`, which maps each axis alone, with flesh `weight` times its size."""
         return with_nodes(self.outline, self.segments, self.nodes(place, weight))
 
     def nodes(self, place: Map, weight: Values) -> Points:
+        """`weight` is given for each axis, or for each node too."""
+        drawn, weights = self._nodes_and_bone, np.full(self.flesh.shape, weight, float)
+        placed = place(drawn.reshape(-1, 2)).reshape(drawn.shape)
+        return _with_flesh(drawn, placed, self.flesh, weights, self.crowding)
+
+    @cached_property
+    def _nodes_and_bone(self) -> Points:
         nodes = self.outline.points[self.segments.points[:, 0]].astype(float)
-        bone = nodes - self.flesh
-        plain, moved = place(np.concatenate([nodes, bone])).reshape(2, -1, 2)
-        weights = weight + 0 * bone
-        # How much heavier than plain scaling stems can be, and leave the counters open.
-        bearable = 1 + (1 - _OPEN) / np.maximum(self.crowding, 1e-3)
-        on_axes = map(_with_flesh, bone.T, self.flesh.T, plain.T, moved.T, weights.T, bearable)
-        return np.array(list(on_axes)).T
+        return np.array([nodes, nodes - self.flesh])
+
+    @cached_property
+    def polygon(self) -> ControlPolygon:
+        return ControlPolygon(self.outline)
 
 
 @njit(cache=True, nogil=True)
 def _with_flesh(
-    bone: Values, flesh: Values, plain: Values, moved: Values, weight: Values, bearable: float
-) -> Values:
-    """The nodes on one axis, given where the map takes them (`plain`) and their bone (`moved`)."""
-    extent = np.ptp(bone + flesh) + 1e-6
-    # 1 for a part, 0 across a lone stroke, which has no room to give.
-    room = min(max(3 * np.ptp(bone) / extent - 1, np.ptp(bone) / _ROOM_PX - 1, 0), 1)
-    scale = np.ptp(plain) / extent if room else 1.0
-    new = moved + np.minimum(weight, scale * bearable) * flesh
-    # Flesh that kept its size now reaches past the part's box, or falls short of it.
-    along = (bone - bone.min()) / (np.ptp(bone) + 1e-6)
-    below, above = plain.min() - new.min(), plain.max() - new.max()
-    return new + room * (below + along * (above - below))
+    drawn: Points, placed: Points, flesh: Vectors, weights: Vectors, crowding: Values
+) -> Points:
+    """New nodes. `drawn` has the nodes and their bone, and `placed` where the map takes them."""
+    new = np.empty(flesh.shape)
+    for axis in range(2):
+        (low, high), (bone_low, bone_high) = span(drawn[0], axis), span(drawn[1], axis)
+        extent, bone = high - low + 1e-6, bone_high - bone_low
+        # 1 for a part, 0 across a lone stroke, which has no room to give.
+        room = min(max(max(3 * bone / extent, bone / _ROOM_PX) - 1, 0.0), 1.0)
+        low, high = span(placed[0], axis)
+        scale = (high - low) / extent if room else 1.0
+        # How heavy stems can be, and leave the counters open.
+        bearable = scale * (1 + (1 - _OPEN) / max(crowding[axis], 1e-3))
+        for n in range(len(new)):
+            new[n, axis] = placed[1, n, axis] + min(weights[n, axis], bearable) * flesh[n, axis]
+        # Flesh that kept its size now reaches past the part's box, or falls short of it.
+        new_low, new_high = span(new, axis)
+        below, above = low - new_low, high - new_high
+        for n in range(len(new)):
+            along = (drawn[1, n, axis] - bone_low) / (bone + 1e-6)
+            new[n, axis] += room * (below + along * (above - below))
+    return new
 
 
 def _opposite(edge: Edge, shape: Indices, stem: float) -> list[Indices]:
     """Pairs of edge points that face each other: across a stem, and across a counter."""
     step = -(-len(shape) // _MOST_PAIRED)
-    points, normals = (each[::step].astype(np.float32) for each in (edge.points, edge.normals))
-    tangents = normals[:, ::-1] * np.array([-1, 1], np.float32)
-    ahead, aside = (way @ points.T - (way * points).sum(1)[:, None] for way in (normals, tangents))
-    facing = (normals @ normals.T < -0.6) & (np.abs(aside) < 0.6 * step * _SPACING_PX)
-    found = []
-    for distance, allowed in ((-ahead, shape[::step, None] == shape[::step]), (ahead, True)):
-        distance = np.where(facing & allowed & (distance > 0.5), distance, np.inf)
-        near = np.flatnonzero(distance.min(1) < 1.8 * stem + 4)
-        found.append(step * np.stack([near, distance[near].argmin(1)]))
+    facing = _nearest_facing(edge.points, edge.normals, shape, step, 1.8 * stem + 4)
+    return [np.array([own := np.flatnonzero(each), each[own] - 1]) for each in facing]
+
+
+@njit(cache=True, nogil=True)
+def _nearest_facing(
+    points: Points, normals: Vectors, shape: Indices, step: int, reach: float
+) -> Indices:
+    """(2, points): the one behind each, and the one ahead of it, counted from 1; or else 0."""
+    found = np.zeros((2, len(points)), np.int64)
+    for i in range(0, len(points), step):
+        way_x, way_y, behind, in_front = normals[i, 0], normals[i, 1], reach, reach
+        for j in range(0, len(points), step):
+            x, y = points[j, 0] - points[i, 0], points[j, 1] - points[i, 1]
+            if abs(way_x * y - way_y * x) >= 0.6 * step * _SPACING_PX:
+                continue
+            if way_x * normals[j, 0] + way_y * normals[j, 1] < -0.6:
+                ahead = way_x * x + way_y * y
+                if 0.5 < -ahead < behind and shape[i] == shape[j]:
+                    found[0, i], behind = j + 1, -ahead
+                elif 0.5 < ahead < in_front:
+                    found[1, i], in_front = j + 1, ahead
     return found
 
 
@@ -147,11 +179,8 @@ def _features(outline: Outline, segments: Segments, stem: float) -> Springs:
     at_start = turn(leaving[segments.preceding], entering)
     # A side is a run of gentle segments. It is one thing, however many nodes it has.
     gentle = np.abs(turn(entering, leaving)) * _TIGHT * stem < length + 1
-    goes_on = np.flatnonzero(gentle & gentle[segments.preceding] & (np.abs(at_start) < _KINK))
-    links = sparse.csr_array(
-        (np.ones(len(goes_on)), (goes_on, segments.preceding[goes_on])), (len(length),) * 2
-    )
-    side = connected_components(links, directed=False)[1]
+    goes_on = gentle & gentle[segments.preceding] & (np.abs(at_start) < _KINK)
+    side = segments.chains(goes_on[segments.following])
     side_length = np.bincount(side, length)[side]
     share = 1 / (1 + (side_length / max(FEATURE_PX, 1.5 * stem)) ** 6)
     # Between two inner corners lies the side of a counter, however short.
@@ -205,10 +234,11 @@ def _joints(
     segments: Segments,
 ) -> list[Springs]:
     """A node hidden in another stroke stays hidden, and one flush with its edge stays flush."""
-    _, near = KDTree(edge.points).query(nodes, range(1, min(24, len(shape)) + 1))
-    others = shape[near] != own[:, None]
-    node = np.flatnonzero(others.any(1))
-    spot = near[node, others[node].argmax(1)]
+    nearest = _nearest_of_others(nodes, own, edge.points, shape)
+    node = np.flatnonzero(nearest >= 0)
+    if not len(node):
+        return []
+    spot = nearest[node]
     offset, normal = nodes[node] - edge.points[spot], edge.normals[spot]
     height = (offset * normal).sum(1)[:, None]
     held = (height < 1) & (np.hypot(*offset.T)[:, None] < stem)
@@ -224,6 +254,23 @@ def _joints(
         (node, len(nodes) + spot, np.ones_like(weight), weight),
         (node[tied], node_gaps[tied].argmin(1), both, _JOINT * both),
     ]
+
+
+@njit(cache=True, nogil=True)
+def _nearest_of_others(nodes: Points, own: Indices, points: Points, shape: Indices) -> Indices:
+    """For each node, the nearest point of another shape; or -1, if many of its own are nearer."""
+    found, squares = np.empty(len(nodes), np.int64), np.empty(len(points))
+    for n in range(len(nodes)):
+        least, nearest, nearer = np.inf, -1, 0
+        for j in range(len(points)):
+            x, y = points[j, 0] - nodes[n, 0], points[j, 1] - nodes[n, 1]
+            squares[j] = x * x + y * y
+            if squares[j] < least and shape[j] != own[n]:
+                least, nearest = squares[j], j
+        for j in range(len(points)):
+            nearer += squares[j] < least
+        found[n] = nearest if nearer < _NEIGHBOURS else -1
+    return found
 
 
 def _blend(nodes: Values, segments: Segments, edge: Edge, axis: int) -> tuple[Indices, Matrix]:

@@ -1,11 +1,9 @@
 """Move an outline's nodes, and let its handles follow."""
 
-from dataclasses import replace
-
 import numpy as np
 from numba import njit
 
-from glyphfill_daemon.geometry.arrays import Indices, Mask, Points
+from glyphfill_daemon.geometry.arrays import ComplexPoints, Indices, Mask, Points
 from glyphfill_daemon.geometry.edge import Segments
 from glyphfill_daemon.geometry.raster import Outline
 
@@ -14,10 +12,13 @@ _SMOOTH = 0.97  # a cosine. Short handles on whole units leave a smooth node thi
 
 def with_nodes(outline: Outline, segments: Segments, nodes: Points) -> Outline:
     """Handles follow their segment, and smooth nodes stay smooth."""
-    old = segments.controls(outline) @ (1, 1j)
-    new = np.asarray(nodes @ (1, 1j))
+    old, new = (_complex(each) for each in (segments.controls(outline), nodes))
     points = _followed(old, new, segments.points, segments.following, segments.straight)
-    return replace(outline, points=points)
+    return Outline(points.view(np.float32).reshape(-1, 2), outline.tags, outline.ends)
+
+
+def _complex(points: Points) -> ComplexPoints:
+    return np.ascontiguousarray(points, float).view(complex)[..., 0]
 
 
 @njit(cache=True, nogil=True)
@@ -42,7 +43,7 @@ def _followed(
         leaving[n] = chord / 3 if straight[n] else complex(wide * first.real, tall * first.imag)
         arriving[n] = -chord / 3 if straight[n] else complex(wide * second.real, tall * second.imag)
 
-    points = np.empty(numbers.max() + 1, np.complex64)
+    points, count = np.empty(3 * len(nodes), np.complex64), len(nodes)
     for before, n in enumerate(following):
         was_in, was_out = old[before, 2] - old[before, 3], old[n, 1] - old[n, 0]
         into, out = arriving[before], leaving[n]
@@ -55,4 +56,5 @@ def _followed(
             into, out = was_in * turn * abs(into / was_in), was_out * turn * abs(out / was_out)
         points[numbers[n, 1]], points[numbers[before, 2]] = nodes[n] + out, nodes[n] + into
         points[numbers[n, 0]] = nodes[n]
-    return points.view(np.float32).reshape(-1, 2)
+        count += 0 if straight[n] else 2
+    return points[:count]

@@ -1,7 +1,9 @@
 """An outline as short straight pieces, and what lies near what."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from numba import njit
@@ -14,11 +16,12 @@ from glyphfill_daemon.geometry.arrays import (
     Values,
     Vectors,
 )
-from glyphfill_daemon.geometry.edge import Segments, length_of, shapes_of, unit
+from glyphfill_daemon.geometry.edge import Segments, length_of, shapes_of, to_right, unit
 from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline
 
 _FLUSH_PX = 0.2
 _LINE_SPACING = 1.5  # lines need fewer points than curves
+_RUN = 8  # steps that share a box, so that a search can pass them over together
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +35,18 @@ class Contacts:
     height: Values  # from the foot. It is negative inside the other shape.
     normal: Vectors  # the way in which the height grows
 
+    @classmethod
+    def joined(cls, several: Sequence["Contacts"], firsts: Sequence[int]) -> "Contacts":
+        """Of polylines that were joined, given where each one's points begin."""
+        point, before, after, *rest = map(
+            np.concatenate, zip(*(vars(e).values() for e in several), strict=True)
+        )
+        first = np.repeat(firsts, list(map(len, several)))
+        return cls(point + first, before + first, after + first, *rest)
+
     def __getitem__(self, which: Mask | Indices) -> "Contacts":
-        return Contacts(*(each[which] for each in vars(self).values()))
+        rows = np.arange(len(self))[which]
+        return Contacts(*(each.take(rows, 0) for each in vars(self).values()))
 
     def __len__(self) -> int:
         return len(self.point)
@@ -75,37 +88,62 @@ class Polyline:
     def joined(cls, lines: list["Polyline"]) -> "Polyline":
         """One after another, with points, segments and shapes numbered through."""
 
-        def numbered(name: str) -> Indices:
-            values = [getattr(each, name) for each in lines]
-            starts = np.cumsum([0, *(each.max() + 1 for each in values)])
-            return np.concatenate([each + n for each, n in zip(values, starts, strict=False)])
+        sizes = [len(each.t) for each in lines]
 
-        points, t = (np.concatenate([getattr(e, name) for e in lines]) for name in ("points", "t"))
-        return cls(points, numbered("following"), numbered("segment"), t, numbered("shape"))
+        def through(name: str) -> Values:
+            return np.concatenate([getattr(each, name) for each in lines])
+
+        def numbered(name: str) -> Indices:
+            values = through(name)
+            counts = np.maximum.reduceat(values, firsts) + 1
+            return values + (counts.cumsum() - counts).repeat(sizes)
+
+        firsts = list(accumulate(sizes[:-1], initial=0))
+        return cls(
+            through("points"),
+            numbered("following"),
+            numbered("segment"),
+            through("t"),
+            numbered("shape"),
+        )
 
     def on(self, controls: Points) -> "Polyline":
         """The same spots on other segments, given as four control points each."""
-        return replace(self, points=_on_cubics(controls, self.segment, self.t))
+        return self.at(_on_cubics(controls, self.segment, self.t))
+
+    def at(self, points: Points) -> "Polyline":
+        return Polyline(points, self.following, self.segment, self.t, self.shape)
+
+    @property
+    def preceding(self) -> Indices:
+        found = np.empty_like(self.following)
+        found[self.following] = np.arange(len(found))
+        return found
 
     @cached_property
     def steps(self) -> Vectors:
-        return self.points[self.following] - self.points
+        return self.points.take(self.following, 0) - self.points
 
     @cached_property
     def lengths(self) -> Values:
-        return np.hypot(*self.steps.T)
+        return length_of(self.steps)
 
     @cached_property
     def normals(self) -> Vectors:
         """Outward, for the step that starts at each point."""
-        return unit(self.steps)[:, ::-1] * (1, -1)
+        return to_right(unit(self.steps))
 
-    def contacts(self, reach_px: float) -> Contacts:
-        """For each point, each other shape that it is inside or within reach of."""
+    def contacts(self, reach_px: float | Matrix) -> Contacts:
+        """For each point, each other shape that it is inside or within reach of.
+
+        The reach may be given for each two shapes, with nan for those that do not matter.
+        """
         order = self.shape.argsort(kind="stable")
-        starts = np.searchsorted(self.shape[order], np.arange(self.shape.max() + 2))
-        rows = _contacts(self.points, self.following, order, starts, reach_px)
-        point, before = rows[:, :2].astype(int).T
+        starts = np.searchsorted(self.shape[order], np.arange(self.shape[order[-1]] + 2))
+        reaches = np.full((len(starts) - 1,) * 2, reach_px, float)
+        steps = self.points.take(np.column_stack([order, self.following[order]]), 0).reshape(-1, 4)
+        rows = _contacts(steps, starts, reaches)
+        point, before = order[rows[:, :2].astype(int).T]
         return Contacts(point, before, self.following[before], rows[:, 2], rows[:, 3], rows[:, 4:])
 
     def gaps(self, near: Contacts, reach_px: float) -> Matrix:
@@ -141,7 +179,8 @@ def _on_cubics(controls: Points, segment: Indices, t: Values) -> Points:
     for n in range(len(t)):
         ahead, behind = t[n], 1 - t[n]
         for axis in range(2):
-            first, second, third, last = controls[segment[n], :, axis]
+            first, second = controls[segment[n], 0, axis], controls[segment[n], 1, axis]
+            third, last = controls[segment[n], 2, axis], controls[segment[n], 3, axis]
             inner = 3 * ahead * behind * (behind * second + ahead * third)
             points[n, axis] = behind**3 * first + inner + ahead**3 * last
     return points
@@ -167,44 +206,79 @@ def windings(spots: Points, points: Points, following: Indices) -> Indices:
 
 
 @njit(cache=True, nogil=True)
-def _contacts(
-    points: Points, following: Indices, order: Indices, starts: Indices, reach: float
-) -> Points:
-    """Rows of point, step, along, height and normal."""
-    rows = []
-    for other in range(len(starts) - 1):
-        theirs = order[starts[other] : starts[other + 1]]
-        left, right, bottom, top = np.inf, -np.inf, np.inf, -np.inf
-        for j in theirs:
-            left, right = min(left, points[j, 0] - reach), max(right, points[j, 0] + reach)
-            bottom, top = min(bottom, points[j, 1] - reach), max(top, points[j, 1] + reach)
-        for place in range(len(order)):
-            i = order[place]
-            x, y = points[i, 0], points[i, 1]
-            own = starts[other] <= place < starts[other + 1]
-            if own or not (left < x < right and bottom < y < top):
+def _boxes(steps: Matrix, size: int) -> Matrix:
+    """Left, bottom, right and top, for each so many steps."""
+    boxes = np.empty(((len(steps) + size - 1) // size, 4))
+    for run in range(len(boxes)):
+        for axis in range(2):
+            low, high = np.inf, -np.inf
+            for n in range(run * size, min(run * size + size, len(steps))):
+                start, end = steps[n, axis], steps[n, axis + 2]
+                low, high = min(low, min(start, end)), max(high, max(start, end))
+            boxes[run, axis], boxes[run, axis + 2] = low, high
+    return boxes
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _to_box(x: float, y: float, boxes: Matrix, n: int) -> float:
+    """The squared distance."""
+    across = max(max(boxes[n, 0] - x, x - boxes[n, 2]), 0.0)
+    up = max(max(boxes[n, 1] - y, y - boxes[n, 3]), 0.0)
+    return across * across + up * up
+
+
+@njit(cache=True, nogil=True)
+def _foot(
+    x: float, y: float, steps: Matrix, boxes: Matrix, reach: float
+) -> tuple[int, float, float, float, float]:
+    """On one shape: the step, along, height and normal. The step is -1 if it is out of reach."""
+    winding = 0
+    for run in range(len(boxes)):
+        if boxes[run, 1] <= y < boxes[run, 3] and x <= boxes[run, 2]:
+            for n in range(run * _RUN, min(run * _RUN + _RUN, len(steps))):
+                winding += _crossing(x, y, steps[n, 0], steps[n, 1], steps[n, 2], steps[n, 3])
+    least, nearest, along, off_x, off_y = np.inf if winding else reach * reach, -1, 0.0, 0.0, 0.0
+    for run in range(len(boxes)):
+        if _to_box(x, y, boxes, run) > least:
+            continue
+        for n in range(run * _RUN, min(run * _RUN + _RUN, len(steps))):
+            step_x, step_y = steps[n, 2] - steps[n, 0], steps[n, 3] - steps[n, 1]
+            to_x, to_y = x - steps[n, 0], y - steps[n, 1]
+            share = (to_x * step_x + to_y * step_y) / (step_x * step_x + step_y * step_y + 1e-9)
+            share = min(max(share, 0.0), 1.0)
+            to_x, to_y = to_x - share * step_x, to_y - share * step_y
+            square = to_x * to_x + to_y * to_y
+            if square < least:
+                least, nearest, along, off_x, off_y = square, n, share, to_x, to_y
+    scale = height = np.sqrt(least) * (-1 if winding else 1)
+    if abs(height) < 0.02:  # on the edge itself, only the edge has a direction
+        off_x, off_y = steps[nearest, 3] - steps[nearest, 1], steps[nearest, 0] - steps[nearest, 2]
+        scale = np.sqrt(off_x * off_x + off_y * off_y) + 1e-9
+    return nearest, along, height, off_x / scale, off_y / scale
+
+
+@njit(cache=True, nogil=True)
+def _contacts(steps: Matrix, starts: Indices, reaches: Matrix) -> Matrix:
+    """Rows of point, step, along, height and normal. A step is its two points, shape by shape."""
+    rows, count = np.empty((len(steps) * len(reaches), 6)), 0
+    for other in range(len(reaches)):
+        theirs = steps[starts[other] : starts[other + 1]]
+        whole, boxes = _boxes(theirs, len(steps)), _boxes(theirs, np.int64(_RUN))
+        for own in range(len(reaches) if len(theirs) else 0):
+            reach = reaches[own, other]
+            if own == other or np.isnan(reach):
                 continue
-            least, winding, nearest, along, off_x, off_y = 1e18, 0, 0, 0.0, 0.0, 0.0
-            for j in theirs:
-                a_x, a_y = points[j, 0], points[j, 1]
-                b_x, b_y = points[following[j], 0], points[following[j], 1]
-                winding += _crossing(x, y, a_x, a_y, b_x, b_y)
-                step_x, step_y, to_x, to_y = b_x - a_x, b_y - a_y, x - a_x, y - a_y
-                share = (to_x * step_x + to_y * step_y) / (step_x**2 + step_y**2 + 1e-9)
-                share = min(max(share, 0.0), 1.0)
-                to_x, to_y = to_x - share * step_x, to_y - share * step_y
-                if to_x**2 + to_y**2 < least:
-                    least, nearest, along, off_x, off_y = to_x**2 + to_y**2, j, share, to_x, to_y
-            height = np.sqrt(least) * (-1 if winding else 1)
-            if height > reach:
-                continue
-            scale = height
-            if abs(height) < 0.02:  # on the edge itself, only the edge has a direction
-                a, b = points[nearest], points[following[nearest]]
-                off_x, off_y = b[1] - a[1], a[0] - b[0]
-                scale = np.hypot(off_x, off_y) + 1e-9
-            rows.append((float(i), float(nearest), along, height, off_x / scale, off_y / scale))
-    return np.array(rows) if rows else np.zeros((0, 6))
+            for point in range(starts[own], starts[own + 1]):
+                x, y = steps[point, 0], steps[point, 1]
+                if _to_box(x, y, whole, 0) > reach * reach:
+                    continue
+                step, along, height, normal_x, normal_y = _foot(x, y, theirs, boxes, reach)
+                if step >= 0:
+                    rows[count, 0], rows[count, 1] = point, starts[other] + step
+                    rows[count, 2], rows[count, 3] = along, height
+                    rows[count, 4], rows[count, 5] = normal_x, normal_y
+                    count += 1
+    return rows[:count]
 
 
 @njit(cache=True, nogil=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from fontTools.misc.transform import Transform
 
-from glyphfill_daemon.geometry.arrays import Indices, Mask, Points
+from glyphfill_daemon.geometry.arrays import Mask, Points
 from glyphfill_daemon.geometry.edge import Segments, unit
 from glyphfill_daemon.geometry.raster import ON_CURVE, Outline, transform
 from glyphfill_daemon.outlines.grid import Point
@@ -31,7 +31,7 @@ def _rounded(new: Points, old: Points, segments: Segments) -> Points:
     points = np.rint(new)
     level = np.abs(old[end] - old[start]) < _SAME
     for axis in (0, 1):
-        groups = _chains(level[:, axis], segments.following)
+        groups = segments.chains(level[:, axis])
         means = np.bincount(groups, new[start, axis]) / np.bincount(groups).clip(1)
         points[start, axis] = np.rint(means[groups])
     curved = ~segments.straight
@@ -39,16 +39,6 @@ def _rounded(new: Points, old: Points, segments: Segments) -> Points:
         offset = np.rint(new[handle] - new[node]) * (np.abs(old[handle] - old[node]) >= _SAME)
         points[handle] = points[node] + offset
     return points
-
-
-def _chains(linked: Mask, following: Indices) -> Indices:
-    """A label for each node, shared by those that segments link."""
-    labels = np.arange(len(linked))
-    while (differs := linked & (labels != labels[following])).any():
-        least = np.minimum(labels, labels[following])[differs]
-        labels[differs] = least
-        np.minimum.at(labels, following[differs], least)
-    return labels
 
 
 def _smooth(points: Points, segments: Segments) -> Mask:

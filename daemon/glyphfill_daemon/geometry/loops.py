@@ -1,0 +1,17 @@
+"""Small helpers for compiled code. numba takes seconds to compile numpy's own."""
+
+import numpy as np
+from numba import njit
+
+from glyphfill_daemon.geometry.arrays import Points
+
+X, Y = np.int64(0), np.int64(1)  # for each plain number, numba would compile a function once more
+
+
+@njit(cache=True, nogil=True)
+def span(points: Points, axis: int) -> tuple[float, float]:
+    """The least and the greatest."""
+    low, high = np.inf, -np.inf
+    for n in range(len(points)):
+        low, high = min(low, points[n, axis]), max(high, points[n, axis])
+    return low, high
