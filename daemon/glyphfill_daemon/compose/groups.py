@@ -10,10 +10,13 @@ from numba import njit
 from glyphfill_daemon.compose.library import Library, Strokes
 from glyphfill_daemon.compose.matching import (
     NO_SUMS,
+    OF_FIT,
     SAME_FORM,
-    fit_sums,
+    Flaw,
+    add_fit_sums,
     fitted,
     flaws,
+    flaws_of_fit,
     forms_apart,
     kinds_apart,
 )
@@ -22,6 +25,7 @@ from glyphfill_daemon.geometry.arrays import Indices, Matrix, Values
 MOST_STROKES = 62  # sets of strokes are the bits of one integer
 NEIGHBOUR_PX = 36  # strokes that are further apart are no group
 STRAYS_PX = 13  # a group grows while its lines lie this near the wanted ones, once fitted
+KEPT = 5  # groups, for each set of strokes
 OTHER_SHAPE_PX = 8  # a stroke that strays further, once fitted alone, is another stroke
 
 
@@ -59,7 +63,7 @@ def _next_pair(
     joins: Matrix,
     pairs: Indices,
     sums: Matrix,
-    group: list[int],
+    group: Indices,
     total: Matrix,
 ) -> int:
     """The pair that a group should take next, or -1. An element that is begun comes first.
@@ -90,57 +94,106 @@ def _next_pair(
 
 
 @njit(cache=True, nogil=True)
+def _like_pairs(
+    wanted: Strokes, strokes: Indices, known: Strokes, first: int, count: int, weights: Values
+) -> tuple[Indices, Values]:
+    """Of these wanted strokes and one reference's: the pairs, and the least that each will cost."""
+    pairs, costs = np.empty((len(strokes) * count, 3), np.int64), np.empty(len(strokes) * count)
+    found = 0
+    for own in strokes:
+        form, kind, turns = wanted.forms[0, own], wanted.kinds[own], wanted.turns[own]
+        length = wanted.lengths[own]
+        for other in range(first, first + count):
+            if not 0.4 * known.lengths[other] < length < 2.5 * known.lengths[other]:
+                continue
+            other_kind = kinds_apart(kind, turns, known.kinds[other], known.turns[other])
+            if other_kind >= 1:
+                continue
+            as_written = forms_apart(form, known.forms[0, other])
+            backwards = forms_apart(form, known.forms[1, other])
+            bent = min(as_written, backwards) / SAME_FORM
+            if bent < 1:
+                pairs[found, 0], pairs[found, 1] = own, other - first
+                pairs[found, 2] = backwards < as_written
+                costs[found] = weights[Flaw.BENT.value] * bent * bent
+                costs[found] += weights[Flaw.OTHER_KIND.value] * other_kind
+                found += 1
+    return pairs[:found], costs[:found]
+
+
+@njit(cache=True, nogil=True)
+def _rows(pairs: Indices, group: Indices) -> Indices:
+    found = np.empty((len(group), 3), np.int64)
+    for row in range(len(group)):
+        for column in range(3):
+            found[row, column] = pairs[group[row], column]
+    return found
+
+
+@njit(cache=True, nogil=True)
+def _keep(best: Values, cost: float) -> None:
+    """Put a cost in its place among the least few, and drop the last."""
+    for place in range(len(best)):
+        if cost < best[place]:
+            best[place], cost = cost, best[place]
+
+
+@njit(cache=True, nogil=True)
 def groups(
-    wanted: Strokes, strokes: Indices, library: Library, weights: Values
-) -> tuple[list[tuple[int, int, float]], list[Indices]]:
+    wanted: Strokes, strokes: Indices, library: Library, weights: Values, costs: Values
+) -> list[tuple[int, float, int, Indices, Values]]:
     """Groups of these strokes that a reference has too, with the same joins.
 
-    Returns each group's strokes as bits, its reference and its cost; and its pairs.
+    `costs` are those of each reference. Returns each group's strokes as bits, its cost, reference,
+    pairs and flaws. One that is not among the KEPT cheapest for its strokes may be left out.
     """
-    found, matches = [(0, 0, 0.0)][:0], [np.zeros((0, 3), np.int64)][:0]
-    known = library.strokes
-    for reference in range(len(library.starts) - 1):
-        row, count = (
-            library.starts[reference],
-            library.starts[reference + 1] - library.starts[reference],
-        )
-        element, joins, alike = known.element[row : row + count], known.joins[row : row + count], []
-        for own in strokes:
-            form, kind, turns = wanted.forms[0, own], wanted.kinds[own], wanted.turns[own]
-            for other in range(row, row + (count if count <= MOST_STROKES else 0)):
-                if not 0.4 < wanted.lengths[own] / known.lengths[other] < 2.5:
-                    continue
-                if kinds_apart(kind, turns, known.kinds[other], known.turns[other]) < 1:
-                    as_written = forms_apart(form, known.forms[0, other])
-                    backwards = forms_apart(form, known.forms[1, other])
-                    if min(as_written, backwards) < SAME_FORM:
-                        alike.append((own, other - row, int(backwards < as_written)))
-        if not alike:
+    found, known, best = [], library.strokes, {0: np.zeros(KEPT)}
+    group, total = np.empty(MOST_STROKES, np.int64), np.zeros((2, 6))
+    for reference in range(len(costs)):
+        row, end = library.starts[reference], library.starts[reference + 1]
+        if end - row > MOST_STROKES or costs[reference] == np.inf:
             continue
-        pairs, sums = np.array(alike), np.zeros((len(alike), 2, 6))
-        for each, (own, other, reverse) in enumerate(alike):
-            _add(sums[each], fit_sums(wanted.lines[own], known.lines[row + other], reverse))
+        pairs, least_costs = _like_pairs(wanted, strokes, known, row, end - row, weights)
+        element, joins, sums = (
+            known.element[row:end],
+            known.joins[row:end],
+            np.zeros((len(pairs), 2, 6)),
+        )
+        for each in range(len(pairs)):
+            own, other = wanted.lines[pairs[each, 0]], known.lines[row + pairs[each, 1]]
+            add_fit_sums(sums[each], own, other, pairs[each, 2])
         seen = {(0, 0)}
         for seed in range(len(pairs)):
             if fitted(sums[seed], NO_SUMS)[2] > OTHER_SHAPE_PX**2:
                 continue
-            group, total, ours, theirs, last = [0][:0], np.zeros((2, 6)), 0, 0, seed
+            ours = theirs = size = np.int64(0)
+            last, length, of_pairs = seed, 0.0, costs[reference]
+            total.fill(0)
             while last >= 0:
-                group.append(last)
-                _add(total, sums[last])
                 ours, theirs = ours | 1 << pairs[last, 0], theirs | 1 << pairs[last, 1]
                 if (ours, theirs) in seen:
                     break
                 seen.add((ours, theirs))
+                group[size], size = last, size + 1
+                _add(total, sums[last])
+                length, of_pairs = (
+                    length + wanted.lengths[pairs[last, 0]],
+                    of_pairs + least_costs[last],
+                )
                 if _whole(wanted.element, ours) and _whole(element, theirs):
-                    match = pairs[np.array(group)]
-                    found.append(
-                        (
-                            ours,
-                            reference,
-                            (flaws(wanted, library, reference, match) * weights).sum(),
-                        )
-                    )
-                    matches.append(match)
-                last = _next_pair(wanted, element, joins, pairs, sums, group, total)
-    return found, matches
+                    if ours not in best:
+                        best[ours] = np.zeros(KEPT) + np.inf
+                    # Most groups are too dear by their fit alone, which is quicker to tell.
+                    at_least, rivals = of_pairs, best[ours]
+                    for n, amount in enumerate(flaws_of_fit(total, length)):
+                        at_least += weights[OF_FIT[n]] * amount
+                    if at_least < rivals[-1]:
+                        match = _rows(pairs, group[:size])
+                        flawed, cost = flaws(wanted, library, reference, match), costs[reference]
+                        for n in range(len(weights)):
+                            cost += weights[n] * flawed[n]
+                        if cost < rivals[-1]:
+                            _keep(rivals, cost)
+                            found.append((ours, cost, reference, match, flawed))
+                last = _next_pair(wanted, element, joins, pairs, sums, group[:size], total)
+    return found

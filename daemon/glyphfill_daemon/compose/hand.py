@@ -14,8 +14,7 @@ from glyphfill.contract.charsets import Script, script_of
 from glyphfill_daemon.characters.components import is_syllable
 from glyphfill_daemon.characters.parts import Part
 from glyphfill_daemon.compose.cover import Members
-from glyphfill_daemon.compose.matching import Flaw
-from glyphfill_daemon.compose.offers import POOR_FIT, Offer, Offers
+from glyphfill_daemon.compose.offers import OF_FORM, POOR_FIT, Offer, Offers
 from glyphfill_daemon.geometry.arrays import Mask, Points, Values
 from glyphfill_daemon.geometry.cutting import Cutting
 from glyphfill_daemon.geometry.edge import Edge
@@ -32,7 +31,6 @@ _USUAL = 0.6  # the quantile of a component's drawings that says how it is writt
 _COMPARED, _FEWEST, _NAMES = 6, 3, 16  # drawings of one component, and components
 _TELLING = 4  # components: fewer say little of a hand
 _MISPLACED = 0.2  # of the edge of a part, or of the rest: so much may be taken for the other's
-_OF_FORM = [Flaw.MISFIT, Flaw.ASTRAY]
 
 
 class Role(NamedTuple):
@@ -106,7 +104,7 @@ class Hand:
 
     def _forgiven(self, offer: Offer, role: Role) -> Offer:
         flaws = offer.flaws.copy()
-        flaws[_OF_FORM] = (flaws[_OF_FORM] - self.written[role]).clip(0)
+        flaws[OF_FORM] = (flaws[OF_FORM] - self.written[role]).clip(0)
         return replace(offer, flaws=flaws, cost=offer.cost + (flaws - offer.flaws) @ self.weights)
 
 

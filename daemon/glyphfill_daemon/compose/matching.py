@@ -39,6 +39,7 @@ class Flaw(IntEnum):
 
 
 FLAWS = len(Flaw)
+OF_FIT = np.array([Flaw.STRETCHED, Flaw.DISPLACED, Flaw.MOVED, Flaw.ENLARGED])
 NO_SUMS = np.zeros((2, 6))
 
 
@@ -94,23 +95,31 @@ def forms_apart(ours: Values, theirs: Values) -> float:
 def lines_apart(ours: Points, theirs: Points) -> Matrix:
     """(ours, theirs, as written and reversed): the mean distance between their points."""
     gaps, count = np.zeros((len(ours), len(theirs), 2)), ours.shape[1]
-    for own, other, reverse in np.ndindex(gaps.shape):
-        for n in range(count):
-            a, b = ours[own, n], theirs[other, count - 1 - n if reverse else n]
-            gaps[own, other, reverse] += np.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2) / count
+    for own in range(len(ours)):
+        for other in range(len(theirs)):
+            for reverse in range(2):
+                for n in range(count):
+                    m = count - 1 - n if reverse else n
+                    x, y = (
+                        ours[own, n, 0] - theirs[other, m, 0],
+                        ours[own, n, 1] - theirs[other, m, 1],
+                    )
+                    gaps[own, other, reverse] += np.sqrt(x * x + y * y) / count
     return gaps
 
 
 @njit(cache=True, nogil=True)
-def fit_sums(ours: Points, theirs: Points, reverse: int) -> Matrix:
-    """For each axis of two lines, the sums that a linear fit needs: 1, x, y, xx, xy and yy."""
-    sums, count = np.zeros((2, 6)), len(ours)
-    for point in range(count):
-        for axis in range(2):
+def add_fit_sums(sums: Matrix, ours: Points, theirs: Points, reverse: int) -> None:
+    """For each axis of two lines, the means that a linear fit needs: 1, x, y, xx, xy and yy."""
+    count = len(ours)
+    for axis in range(2):
+        of_x = of_y = of_xx = of_xy = of_yy = 0.0
+        for point in range(count):
             x, y = theirs[count - 1 - point if reverse else point, axis], ours[point, axis]
-            for term, value in enumerate((1.0, x, y, x * x, x * y, y * y)):
-                sums[axis, term] += value / count
-    return sums
+            of_x, of_y = of_x + x, of_y + y
+            of_xx, of_xy, of_yy = of_xx + x * x, of_xy + x * y, of_yy + y * y
+        for term, total in enumerate((1.0 * count, of_x, of_y, of_xx, of_xy, of_yy)):
+            sums[axis, term] += total * (1 / count)
 
 
 @njit(cache=True, nogil=True)
@@ -145,6 +154,21 @@ def _leans_otherwise(ours: Points, theirs: Points) -> float:
 
 
 @njit(cache=True, nogil=True)
+def flaws_of_fit(sums: Matrix, length: float) -> tuple[float, float, float, float]:
+    """Those in OF_FIT, given a match's sums and the length of its wanted strokes."""
+    wide, tall, error = fitted(sums, NO_SUMS)
+    share, count = (length / _USUAL_LENGTH_PX) ** 0.6, sums[0, 0]
+    across, up = np.log(wide), np.log(tall)
+    apart = np.hypot(sums[0, 1] - sums[0, 2], sums[1, 1] - sums[1, 2]) / count
+    return (
+        share * ((across - up) ** 2 + (across**2 + up**2) / 2),
+        share * error / count / 100,
+        share * min(apart / 60, 1.0),
+        share * (max(across, 0.0) ** 2 + max(up, 0.0) ** 2),
+    )
+
+
+@njit(cache=True, nogil=True)
 def flaws(wanted: Strokes, library: Library, reference: int, pairs: Indices) -> Values:
     """How much a match has of each Flaw."""
     theirs, row, found = library.strokes, library.starts[reference], np.zeros(FLAWS)
@@ -155,21 +179,13 @@ def flaws(wanted: Strokes, library: Library, reference: int, pairs: Indices) -> 
     sums, length = np.zeros((2, 6)), 0.0
     for pair in pairs:
         ours[pair[0]] = taken[theirs.element[row + pair[1]]] = True
-        sums += fit_sums(wanted.lines[pair[0]], theirs.lines[row + pair[1]], pair[2])
+        add_fit_sums(sums, wanted.lines[pair[0]], theirs.lines[row + pair[1]], pair[2])
         length += wanted.lengths[pair[0]]
-    wide, tall, error = fitted(sums, NO_SUMS)
-    share = (length / _USUAL_LENGTH_PX) ** 0.6
-    found[Flaw.STRETCHED.value] = share * (
-        np.log(wide / tall) ** 2 + (np.log(wide) ** 2 + np.log(tall) ** 2) / 2
-    )
-    found[Flaw.DISPLACED.value] = share * error / len(pairs) / 100
-    apart = np.hypot(sums[0, 1] - sums[0, 2], sums[1, 1] - sums[1, 2]) / len(pairs)
-    found[Flaw.MOVED.value] = share * min(apart / 60, 1.0)
+    wide, tall, _ = fitted(sums, NO_SUMS)
+    for n, amount in enumerate(flaws_of_fit(sums, length)):
+        found[OF_FIT[n]] = amount
 
-    found[Flaw.ENLARGED.value] = share * (np.log(max(wide, 1)) ** 2 + np.log(max(tall, 1)) ** 2)
-    middles = sums[:, 1:3] / len(pairs)  # for each axis: theirs, and ours
-
-    seen = np.zeros_like(taken)
+    seen = np.zeros(len(taken), np.bool_)
     for pair in pairs:
         own, other = pair[0], row + pair[1]
         unlike = forms_apart(wanted.forms[0, own], theirs.forms[pair[2], other])
@@ -187,8 +203,8 @@ def flaws(wanted: Strokes, library: Library, reference: int, pairs: Indices) -> 
             host, their_end = wanted.hosts[own, end], end ^ pair[2]
             their_tip, tip = theirs.lines[other, -their_end], wanted.lines[own, -end]
             miss = np.hypot(
-                wide * (their_tip[0] - middles[0, 0]) - (tip[0] - middles[0, 1]),
-                tall * (their_tip[1] - middles[1, 0]) - (tip[1] - middles[1, 1]),
+                wide * their_tip[0] - tip[0] - (wide * sums[0, 1] - sums[0, 2]) / len(pairs),
+                tall * their_tip[1] - tip[1] - (tall * sums[1, 1] - sums[1, 2]) / len(pairs),
             )
             found[Flaw.OVERRUN.value] = max(found[Flaw.OVERRUN.value], min(miss / _NEAR_PX - 1, 2))
             hidden, cover = library.hidden[other, their_end], library.cover[other, their_end]

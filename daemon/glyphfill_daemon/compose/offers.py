@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from glyphfill.contract.charsets import Script, script_of
 from glyphfill_daemon.characters.components import vowel_and_final
 from glyphfill_daemon.characters.parts import Part, stray_px
 from glyphfill_daemon.characters.skeleton import Kind
-from glyphfill_daemon.compose.groups import MOST_STROKES, groups
+from glyphfill_daemon.compose.groups import KEPT, MOST_STROKES, groups
 from glyphfill_daemon.compose.library import Strokes, library_of
 from glyphfill_daemon.compose.matching import Flaw, flaws, lines_apart
 from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points, Values
@@ -45,12 +47,12 @@ OTHER_FORM = 0.35  # the most for that, if both are surely the component
 MISSPELT = 2.0  # a stroke would be drawn twice, or a bar not at all
 ACCEPTED = 0.15  # a glyph that was generated: its small faults would add up from copy to copy
 NEVER = 100.0
+OF_FORM = np.array([Flaw.MISFIT, Flaw.ASTRAY])
 _SHARED = 0.3  # the quantile of a component's unlikeness that is taken for its form
 _LOOKED_AT = 8  # parts with the name, for each wanted part
 _LOOK_ALIKE_PX = 14  # one that strays further may be another character, as 己 is beside 巳
 _SHORT_PX = 90  # a form may lack a short stroke. Without a long one it is another component.
 _DOUBLED_PX = 30  # two like strokes that lie this near are one
-_KEPT = 5  # groups, for each set of strokes
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +84,7 @@ class Wanted(NamedTuple):
 class _Alike(NamedTuple):
     """What holds for any use of the parts with one name."""
 
+    references: Indices
     shapes: Matrix
     boxes: Matrix
     odd: Values  # the cost of not being the designer's usual form
@@ -114,7 +117,7 @@ class Offers:
         if not parts:
             return []
         alike = self._alike_of(node.name)
-        extra = alike.odd + wanted.costs[[self.numbers[part.char] for part in parts]]
+        extra = alike.odd + wanted.costs[alike.references]
         moved = np.abs(alike.boxes - _box(node)).sum(1)
         rough = extra + (1 - alike.shapes @ node.shape) + 0.5 * moved + 0.1 * alike.severed
         rows = {*rough.argsort(kind="stable")[:_LOOKED_AT].tolist()}
@@ -135,7 +138,7 @@ class Offers:
         }
         parts = [part for part in costs if costs[part] < NEVER and part not in self.barred]
         parts.sort(key=lambda part: -part.shape @ node.shape)
-        near = (part for part in parts[:_KEPT] if stray_px(part, node) < within_px)
+        near = (part for part in parts[:KEPT] if stray_px(part, node) < within_px)
         offers = (
             self._component(node, wanted, part, 3 * OTHER_NAME + costs[part]) for part in near
         )
@@ -157,21 +160,21 @@ class Offers:
             severed = np.array([_severed(*each) for each in drawn])
             rows = [self.library.starts[self.numbers[p.char]] + p.strokes for p in parts]
             unlike = np.quantile([self.library.unlike[each].sum() for each in rows], _SHARED)
-            self._alike[name] = _Alike(shapes, boxes, odd, severed, float(unlike))
+            numbers = np.array([self.numbers[part.char] for part in parts])
+            self._alike[name] = _Alike(numbers, shapes, boxes, odd, severed, float(unlike))
         return self._alike[name]
 
     def _component(self, node: Part, wanted: Wanted, part: Part, extra: float) -> Offer:
         lines = part.laid_over(node, part.skeleton.lines[part.strokes])
         gaps = lines_apart(wanted.strokes.lines[node.strokes], lines)
-        ours, theirs = linear_sum_assignment(gaps.min(2))
-        pairs = np.stack(
-            [node.strokes[ours], part.strokes[theirs], gaps[ours, theirs].argmin(1)], 1
-        )
+        ours, theirs = linear_sum_assignment(np.minimum(gaps[..., 0], gaps[..., 1]))
+        reverse = gaps[ours, theirs].argmin(1)
+        pairs = np.array([node.strokes[ours], part.strokes[theirs], reverse]).T.copy()
         number = self.numbers[part.char]
         found = flaws(wanted.strokes, self.library, number, pairs)
         if part.name and part.name == node.name:
             found[Flaw.MISFIT] = max(found[Flaw.MISFIT] - self._alike_of(part.name).unlike, 0)
-            found[[Flaw.MISFIT, Flaw.ASTRAY]] *= POOR_FIT if len(part.strokes) > 1 else 1
+            found[OF_FORM] *= POOR_FIT if len(part.strokes) > 1 else 1
         doubled = _doubles_a_stroke(node, part, lines, theirs)
         own_form = not doubled and self._is_own_form(node, part, pairs)
         extra += MISSPELT * doubled
@@ -209,25 +212,21 @@ class Offers:
         """For sets of a part's elements, strokes that look the same, whatever they are part of."""
         if len(wanted.strokes.lines) > MOST_STROKES:
             return {}
-        found, matches = groups(wanted.strokes, node.strokes, self.library, self.weights)
-        if not found:
-            return {}
-        bits, numbers, costs = map(np.array, zip(*found, strict=True))
-        hangul = self._is_hangul(node.char)
-        costs += wanted.costs[numbers] + OTHER_NAME + OTHER_JAMO * hangul
+        costs = wanted.costs + OTHER_NAME + OTHER_JAMO * self._is_hangul(node.char)
+        costs[costs >= NEVER] = np.inf
+        found = groups(wanted.strokes, node.strokes, self.library, self.weights, costs)
         offers: dict[tuple[int, ...], list[Offer]] = defaultdict(list)
-        order = np.lexsort((costs, bits))
-        rank = np.arange(len(order)) - np.searchsorted(bits[order], bits[order])
-        for row in order[(rank < _KEPT) & (costs[order] < NEVER)].tolist():
-            pairs, reference = matches[row], self.references[numbers[row]]
-            theirs = tuple(sorted({*reference.parts.skeleton.element[pairs[:, 1]].tolist()}))
-            foreign = (part for part in reference.foreign if len(part.strokes) > 1)
-            if not any({*part.members} <= {*theirs} for part in foreign):
-                ours = tuple(sorted({*wanted.strokes.element[pairs[:, 0]].tolist()}))
-                flawed = flaws(wanted.strokes, self.library, numbers[row], pairs)
-                extra = _unlike_bends(node, reference.parts, pairs) if len(ours) == 1 else 0
-                cost = float(costs[row]) + extra
-                offers[ours].append(Offer(reference, theirs, pairs, cost, flawed, extra))
+        for _, alike in groupby(sorted(found, key=itemgetter(0, 1)), itemgetter(0)):
+            for _, cost, number, pairs, flawed in islice(alike, KEPT):
+                reference = self.references[number]
+                theirs = tuple(sorted({*reference.parts.skeleton.element[pairs[:, 1]].tolist()}))
+                foreign = (part for part in reference.foreign if len(part.strokes) > 1)
+                if not any({*part.members} <= {*theirs} for part in foreign):
+                    ours = tuple(sorted({*wanted.strokes.element[pairs[:, 0]].tolist()}))
+                    extra = _unlike_bends(node, reference.parts, pairs) if len(ours) == 1 else 0
+                    offers[ours].append(
+                        Offer(reference, theirs, pairs, cost + extra, flawed, extra)
+                    )
         return offers
 
     def _is_hangul(self, char: str) -> bool:
@@ -260,7 +259,7 @@ def _stray_cost(source: Part, target: Part) -> float:
 
 def _unlike_bends(target: Part, source: Part, pairs: Indices) -> float:
     """The few points of a centre line miss what tells 卩 from 阝, or from 冂."""
-    if (target.skeleton.kinds[pairs[:, 0]] < Kind.BENT).all():
+    if (target.skeleton.kinds[pairs[:, 0]] < Kind.BENT.value).all():
         return 0
     return _stray_cost(source.only(pairs[:, 1].tolist()), target.only(pairs[:, 0].tolist()))
 
