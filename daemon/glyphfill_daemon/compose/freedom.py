@@ -12,7 +12,7 @@ from numba import njit
 
 from glyphfill_daemon.compose.draft import Piece
 from glyphfill_daemon.geometry.arrays import Points, Vectors
-from glyphfill_daemon.geometry.loops import X, Y, span
+from glyphfill_daemon.geometry.loops import span
 
 PIECE_SHIFT_PX, PIECE_STRETCH, PIECE_CROWD = 2.5, 0.04, 0.015
 LOOSE = 2.0  # times as free, for a piece that is not a component
@@ -90,13 +90,14 @@ def _piece_ways(ink: Points, bone: Points, sizes: _Sizes) -> Vectors:
 @njit(cache=True, nogil=True)
 def _shape_ways(ink: Points, bone: Points, sizes: _Sizes) -> Vectors:
     found = np.zeros((len(bone), OF_SHAPE, 2))
-    first = _furthest(bone, _mean(bone, X), _mean(bone, Y))
+    first = _furthest(bone, *_mean(bone))
     last = _furthest(bone, bone[first, 0], bone[first, 1])
-    (left, right), (bottom, top) = span(ink, X), span(ink, Y)
-    width, height = right - left, top - bottom
-    like_dot = np.exp(-(width * width + height * height) / (DOT_PX * DOT_PX))
+    like_dot = 1.0
     for axis in range(2):
-        (low, high), middle = span(bone, axis), _mean(ink, axis)
+        low, high = span(ink, axis)
+        like_dot *= np.exp(-(high - low) * (high - low) / (DOT_PX * DOT_PX))
+    for axis in range(2):
+        (low, high), middle = span(bone, axis), _mean(ink)[axis]
         for n in range(len(bone)):
             at = bone[n, axis]
             found[n, axis, axis] = sizes.shift_px + sizes.dot_shift_px * like_dot
@@ -123,11 +124,11 @@ def _limited(found: Vectors, furthest_px: float) -> Vectors:
 
 
 @njit(cache=True, nogil=True)
-def _mean(points: Points, axis: int) -> float:
-    total = 0.0
+def _mean(points: Points) -> tuple[float, float]:
+    x = y = 0.0
     for n in range(len(points)):
-        total += points[n, axis]
-    return total / len(points)
+        x, y = x + points[n, 0], y + points[n, 1]
+    return x / len(points), y / len(points)
 
 
 @njit(cache=True, nogil=True)

@@ -5,8 +5,6 @@ from numba import njit
 
 from glyphfill_daemon.geometry.arrays import Points
 
-X, Y = np.int64(0), np.int64(1)  # for each plain number, numba would compile a function once more
-
 
 @njit(cache=True, nogil=True)
 def span(points: Points, axis: int) -> tuple[float, float]:

@@ -263,7 +263,7 @@ def _contacts(steps: Matrix, starts: Indices, reaches: Matrix) -> Matrix:
     rows, count = np.empty((len(steps) * len(reaches), 6)), 0
     for other in range(len(reaches)):
         theirs = steps[starts[other] : starts[other + 1]]
-        whole, boxes = _boxes(theirs, len(steps)), _boxes(theirs, np.int64(_RUN))
+        whole, boxes = _boxes(theirs, len(steps)), _boxes(theirs, int(np.int64(_RUN)))
         for own in range(len(reaches) if len(theirs) else 0):
             reach = reaches[own, other]
             if own == other or np.isnan(reach):
