@@ -180,12 +180,13 @@ def test_while_editing_only_the_changed_references_are_studied(pristine):
         return [step.done for step in steps if step.stage == pb.Progress.STAGE_STUDYING]
 
     drawn, editing = never_studied(pristine, 2), pb.Job(region="tc", editing=True)
+    every_one = [len(HAN) - left for left in (16, 8, 0)]
     with client.connect() as daemon:
-        assert studied(editing) == [8, 16, len(HAN)]
+        assert studied(editing) == every_one
         for contour in drawn[0].drawings[0].contours:
             contour.coordinates[:] = [value * 1.05 for value in contour.coordinates]
         assert studied(editing) == [len(HAN)]
         # A plain fill must not depend on what the daemon has seen before.
-        assert studied(pb.Job(region="tc", code_points=[0x6E05])) == [8, 16, len(HAN)]
+        assert studied(pb.Job(region="tc", code_points=[0x6E05])) == every_one
         with pytest.raises(InputError, match="pairs of numbers"):
             studied(pb.Job(news=[pb.Change(code_point=0x6C5F, coordinates=[1])]))
