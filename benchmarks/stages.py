@@ -14,7 +14,8 @@ from benchmarks.images import Scorer
 from benchmarks.prepared import Prepared
 from benchmarks.yardstick import mean
 from glyphfill.contract.options import Outlines
-from glyphfill_daemon.compose.solve import finish, lay_out
+from glyphfill_daemon.compose.layout import lay_out
+from glyphfill_daemon.compose.solve import finish
 from glyphfill_daemon.geometry.raster import shrink
 from glyphfill_daemon.models.denoiser import Sampling
 from glyphfill_daemon.outlines.repair import repair
@@ -35,9 +36,7 @@ class Stages:
 
     def inputs(self, drafts) -> np.ndarray:
         pairs = zip(self.chars, drafts, strict=True)
-        return np.array(
-            [[self.prepared.style.content(c), *map(shrink, d.render())] for c, d in pairs]
-        )
+        return np.array([[self.prepared.style.content(c), *d.small()] for c, d in pairs])
 
     def seen(self, sampler, shown) -> torch.Tensor:
         references = self.prepared.style.references
@@ -46,7 +45,7 @@ class Stages:
 
     def settled(self, sampler, seen):
         layouts = sampler.lay_out(self.inputs(self.placed), seen)
-        return [finish(lay_out(*each)) for each in zip(self.placed, layouts, strict=True)]
+        return list(map(finish, lay_out(self.placed, layouts)))
 
 
 def without_student(denoiser):

@@ -143,7 +143,7 @@ def test_settling_brings_the_draft_to_its_goal(style):
     shape = drawn("清")["清"].moved(style.frame.to_canvas)
     goal = shape.moved(Transform(0.94, 0, 0, 0.96, 10, 2)).render()
     before, after = (
-        np.abs(d.render()[0] - goal).sum() for d in (draft, settle(draft, shrink(goal)))
+        np.abs(d.render()[0] - goal).sum() for d in (draft, *settle([draft], [shrink(goal)]))
     )
     assert after < 0.5 * before
 

@@ -3,8 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.characters.parts import with_directions
 from glyphfill_daemon.characters.skeleton import LINE_POINTS, Kind
@@ -12,9 +10,10 @@ from glyphfill_daemon.check.rarity import Rarity
 from glyphfill_daemon.compose.demands import Assembly
 from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.matching import Flaw
-from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points, Vectors
-from glyphfill_daemon.geometry.edge import turn
+from glyphfill_daemon.geometry.arrays import Indices, Matrix, Points
+from glyphfill_daemon.geometry.edge import to_right, turn
 from glyphfill_daemon.geometry.ink_edge import InkEdge
+from glyphfill_daemon.geometry.nearest import nearest
 from glyphfill_daemon.geometry.raster import CANVAS_PX
 from glyphfill_daemon.models.edge_critic import STRIDES
 
@@ -33,14 +32,11 @@ class Closeup(NamedTuple):
     @classmethod
     def of(cls, assembly: Assembly, apart: Matrix, rarity: Rarity) -> "Closeup":
         """`apart` is the white that is due between each two shapes."""
-        edge, nearest, roles = ink_edge(assembly)
-        shape = assembly.edge.shape[nearest]
+        edge, under, roles = ink_edge(assembly)
+        shape = assembly.edge.shape[under]
         piece, after, opposite = assembly.piece_of[shape], edge.along(1), edge.across[:, 1]
         stem_px, (ink, white) = assembly.draft.stem_px, edge.widths.T
-        bends = [
-            np.angle(np.exp(1j * (edge.headings(arm) - edge.headings(-arm) - np.pi)))
-            for arm in (2, 5)
-        ]
+        bends = [(edge.headings(arm) - edge.headings(-arm)) % (2 * np.pi) - np.pi for arm in (2, 5)]
         seen = [
             np.tanh(1.3 * edge.turns),
             np.arcsinh(np.transpose(bends) / 0.04) / 3,
@@ -59,12 +55,14 @@ class Closeup(NamedTuple):
             _against_content(edge, assembly.draft),
             roles[:, 1] == 0,
             roles[:, 1] == LINE_POINTS - 1,
-            np.isin(roles[:, 0], (Kind.LEVEL, Kind.UPRIGHT)),
+            (roles[:, 0] == Kind.LEVEL.value) | (roles[:, 0] == Kind.UPRIGHT.value),
         ]
         made = [
             piece != piece[after],
             piece != piece[opposite],
-            np.concatenate([_history(each, stem_px) for each in assembly.draft.pieces])[nearest],
+            np.concatenate([_history(each, stem_px) for each in assembly.draft.pieces]).take(
+                under, 0
+            ),
         ]
         along = [edge.along(way * stride) for stride in STRIDES for way in (-1, 1)]
         seen_rows, made_rows = (np.column_stack(each).astype(np.float32) for each in (seen, made))
@@ -74,22 +72,20 @@ class Closeup(NamedTuple):
 def ink_edge(assembly: Assembly) -> tuple[InkEdge, Indices, Indices]:
     """And for each of its spots, the nearest point of the assembly's edge, and that one's role."""
     edge = assembly.draft.ink_edge
-    nearest = KDTree(assembly.edge.points).query(edge.points)[1]
-    return edge, nearest, np.concatenate([each.roles for each in assembly.draft.pieces])[nearest]
+    _, under = nearest(edge.points, assembly.edge.points)
+    return edge, under, np.concatenate([e.roles for e in assembly.draft.pieces]).take(under, 0)
 
 
 def _against_content(edge: InkEdge, draft: Draft) -> Matrix:
     """How far each spot is from a like stroke of the content glyph; and the other way round."""
 
-    def placed(points: Points, ways: Vectors) -> Points:
-        return with_directions(points, ways, _TURN_PX).astype(np.float32)
-
-    wanted = draft.skeleton.spots[::2]
+    spots = draft.skeleton.spots[::2]
     middles = edge.points - edge.normals * np.minimum(edge.widths[:, :1], draft.stem_px) / 2
-    gaps = cdist(placed(middles, edge.normals[:, ::-1] * (1, -1)), placed(*np.hsplit(wanted, 2)))
-    missed = np.zeros(len(gaps))
-    np.maximum.at(missed, gaps.argmin(0), gaps.min(0))
-    return np.minimum(np.column_stack([gaps.min(1), missed]) / 16, 2.5)
+    drawn = with_directions(middles, to_right(edge.normals), _TURN_PX)
+    wanted = with_directions(spots[:, :2], spots[:, 2:], _TURN_PX)
+    missed, (gaps, at) = np.zeros(len(drawn), np.float32), nearest(wanted, drawn)
+    np.maximum.at(missed, at, gaps)
+    return np.minimum(np.column_stack([nearest(drawn, wanted)[0], missed]) / 16, 2.5)
 
 
 def _history(piece: Piece, stem_px: float) -> Matrix:
@@ -97,7 +93,7 @@ def _history(piece: Piece, stem_px: float) -> Matrix:
     was, now, step = piece.lifted.edge, piece.edge, piece.step
     turned = turn(was.steps, now.steps)
     dent = np.abs(np.sin((turned[was.following] - turned) / 2))
-    columns = np.broadcast_arrays(
+    columns = (
         piece.lifted.covered,
         np.tanh(12 * dent),
         np.tanh(4 * np.abs(turned)),
@@ -112,4 +108,7 @@ def _history(piece: Piece, stem_px: float) -> Matrix:
         np.tanh((piece.lifted.lacking[piece.lifted.line] - stem_px / 2) / 10),
         1,
     )
-    return np.column_stack(columns)
+    found = np.empty((len(columns), len(dent)), np.float32)
+    for n, column in enumerate(columns):
+        found[n] = column
+    return found.T

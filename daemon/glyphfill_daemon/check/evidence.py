@@ -2,16 +2,18 @@
 
 import cv2
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.characters.elements import Elements
 from glyphfill_daemon.geometry.arrays import ByteImage, Field, Image, Mask, Points, Values
+from glyphfill_daemon.geometry.edge import length_of
+from glyphfill_daemon.geometry.nearest import nearest
 from glyphfill_daemon.geometry.raster import (
     CANVAS_PX,
     MODEL_PX,
     Outline,
     blur,
     edge_points,
+    from_bytes,
     shrink,
     to_bytes,
 )
@@ -24,25 +26,26 @@ ABSENT = -30.0  # in log odds
 def evidence(image: Image, found: Registration) -> ByteImage:
     """Planes at the model's size, as bytes."""
     plain, bent = found.plain, found.bent
-    layers = np.zeros_like(image)
-    for stroke in range(len(bent)):
-        layers += Outline.of_polygons(bent.polygons(stroke)).render()
+    strokes = (Outline.of_polygons(bent.polygons(n)).coverage() for n in range(len(bent)))
+    layers = from_bytes(sum(strokes, np.zeros(image.shape, np.uint16)))
     content = Outline.of_polygons(plain.contours).render()
 
     outside = np.clip(plain.points + 2.5 * plain.normals, 0, CANVAS_PX - 1).astype(int)
     seen = content[outside[:, 1], outside[:, 0]] < 0.5
     edge, normals = edge_points(image, 3)
-    gaps = cdist(np.hstack([bent.points, 6 * bent.normals]), np.hstack([edge, 6 * normals]))
-    unmatched = gaps.min(1, initial=12) / 12 * seen
-    unexplained = (gaps.min(0, initial=14) - 2).clip(0) / 12
+    ours, theirs = np.hstack([bent.points, 6 * bent.normals]), np.hstack([edge, 6 * normals])
+    unmatched = np.minimum(nearest(ours, theirs)[0], 12) / 12 * seen
+    unexplained = (nearest(theirs, ours)[0] - 2).clip(0, 12) / 12
 
     # A stroke that is absent shrinks, or leaves its neighbours to find other ink.
     moves = bent.points - plain.points
-    near = np.exp(cdist(plain.points, plain.points, "sqeuclidean") / (-2 * 40**2))
+    x, y = plain.points.T.copy() / np.float32(40 * np.sqrt(2))
+    near = np.exp(-np.square(x[:, None] - x) - np.square(y[:, None] - y))
     strain = np.hypot(*(moves - near @ moves / near.sum(1)[:, None]).T) / 24
     stretch = 0.5 + np.log(_steps(bent) / _steps(plain)) / 2
     planes = [
-        *map(shrink, (image, content, layers / 2)),
+        *map(shrink, (image, content)),
+        shrink(layers) / 2,
         shrink(_from_fallback(image > 0.5, layers > 0.5)),
         shrink(_from_fallback(layers > 0.5, image > 0.5)),
         _spots(bent.points, unmatched, 2.5),
@@ -54,13 +57,13 @@ def evidence(image: Image, found: Registration) -> ByteImage:
 
 
 def _steps(strokes: Elements) -> Values:
-    steps = [np.diff(ring, axis=0, append=ring[:1]) for ring in strokes.contours]
-    return np.hypot(*np.concatenate(steps).T) + 1
+    following = [part for ring in strokes.contours for part in (ring[1:], ring[:1])]
+    return length_of(np.concatenate(following) - strokes.points) + 1
 
 
 def _from_fallback(ink: Mask, other: Mask) -> Field:
     distance = cv2.distanceTransform((~other).astype(np.uint8), cv2.DIST_L2, 3)
-    return np.minimum(distance / 6, 1) * ink
+    return distance.clip(0, 6) / 6 * ink
 
 
 def _spots(points: Points, values: Values, gain: float) -> Field:

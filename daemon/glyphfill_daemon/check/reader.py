@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from scipy.spatial.distance import cdist
 
 from glyphfill_daemon.check.evidence import ABSENT, CELLS, evidence
 from glyphfill_daemon.geometry.arrays import Image, Matrix
+from glyphfill_daemon.geometry.nearest import nearest
 from glyphfill_daemon.geometry.raster import CANVAS_PX
 from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.models.hardware import in_memory
@@ -40,7 +40,7 @@ class Reader:
         logits = in_memory(some, len(planes))
         readings = []
         for cells, each in zip(logits.flatten(2).mT.cpu().numpy(), found, strict=True):
-            nearest = each.bent.labels[cdist(_CENTRES, each.bent.points).argmin(1)]
+            strokes = each.bent.labels[nearest(_CENTRES, each.bent.points)[1]]
             readings.append(reading := np.full((len(each.bent), len(Fault)), ABSENT, np.float32))
-            np.logaddexp.at(reading, nearest, cells)
+            np.logaddexp.at(reading, strokes, cells)
         return readings

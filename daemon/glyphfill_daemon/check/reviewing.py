@@ -39,24 +39,23 @@ class Critic:
         drafts = list(map(self.as_draft, references))
         self.standard = Standard.of(references, drafts)
         usual: dict[str, float] = defaultdict(float)
-        found = []
-        for each in drafts:
-            signs, closeup = self.examine(each, made=False)
-            found.append(sum(sign.amount for sign in along_edge(closeup)))
+        examined = [self.examine(each, made=False) for each in drafts]
+        on_edges = along_edge([closeup for _, closeup in examined])
+        found = [sum(sign.amount for sign in signs) for signs in on_edges]
+        for signs, _ in examined:
             for sign in signs:
                 usual[sign.name] += sign.amount / (len(references) + 2) * (sign.name in TROUBLES)
         oddness = max(float(np.median(found)) / _USUAL_RISK, 1)
         self.standard = replace(self.standard, usual=usual, oddness=oddness)
 
-    def of_draft(self, draft: Draft) -> Review:
-        return self._review(*self.examine(draft))
+    def of_drafts(self, drafts: Sequence[Draft]) -> list[Review]:
+        return self._reviews(list(map(self.examine, drafts)))
 
     def of_drawing(self, drawing: Reference, earlier_release: bool = False) -> Review:
         """Of a glyph whose pieces are not known."""
         signs, closeup = self.examine(self.as_draft(drawing), made=False)
-        return self._review(
-            [*signs, Sign("earlier_release", earlier_release, _NOWHERE, ())], closeup
-        )
+        signs.append(Sign("earlier_release", earlier_release, _NOWHERE, ()))
+        return self._reviews([(signs, closeup)])[0]
 
     def as_draft(self, drawing: Reference) -> Draft:
         """One piece, which stays where it is."""
@@ -79,8 +78,9 @@ class Critic:
         closeup = Closeup.of(assembly, due, standard.rarity)
         return signs, closeup._replace(made=closeup.made * made)
 
-    def _review(self, signs: list[Sign], closeup: Closeup) -> Review:
-        return Review([*signs, *along_edge(closeup, 1 / self.standard.oddness)])
+    def _reviews(self, examined: Sequence[tuple[list[Sign], Closeup]]) -> list[Review]:
+        found = along_edge([closeup for _, closeup in examined], 1 / self.standard.oddness)
+        return [Review(signs + more) for (signs, _), more in zip(examined, found, strict=True)]
 
 
 def with_spelling(review: Review, verdict: Verdict, draft: Draft) -> Review:

@@ -1,8 +1,10 @@
 """The draft: pieces of the designer's contours, moved into the places of a wanted character."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
+import cv2
 import numpy as np
 from fontTools.misc.transform import Identity, Transform
 from numba import njit
@@ -14,7 +16,9 @@ from glyphfill_daemon.compose.plan import Step
 from glyphfill_daemon.compose.terminals import End
 from glyphfill_daemon.geometry.arrays import (
     Box,
+    ByteImage,
     Image,
+    Images,
     Indices,
     Matrix,
     Point,
@@ -27,7 +31,7 @@ from glyphfill_daemon.geometry.control_polygon import without_dents
 from glyphfill_daemon.geometry.handles import with_nodes
 from glyphfill_daemon.geometry.ink_edge import InkEdge
 from glyphfill_daemon.geometry.polyline import Polyline
-from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline, enlarge
+from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline, enlarge, from_bytes, shrink
 from glyphfill_daemon.references.habits import Habits
 
 BEND_TERMS = 3
@@ -132,8 +136,12 @@ class Piece:
         return self.lifted.edge.on(self.lifted.elastic.segments.controls(self.outline))
 
     @cached_property
+    def coverage(self) -> ByteImage:
+        return self.outline.coverage()
+
+    @property
     def image(self) -> Image:
-        return self.outline.render()
+        return from_bytes(self.coverage)
 
     @property
     def pairing(self) -> Pairing:
@@ -182,7 +190,7 @@ class Draft:
         """Of all its pieces, merged."""
         return InkEdge.of(merged(Polyline.joined([piece.edge for piece in self.pieces])))
 
-    def bent(self, bends: Matrix) -> "Draft":
+    def bent(self, bends: Sequence[Matrix]) -> "Draft":
         pieces = [replace(piece, bend=bend) for piece, bend in zip(self.pieces, bends, strict=True)]
         return replace(self, pieces=pieces)
 
@@ -203,12 +211,14 @@ class Draft:
 
     def render(self) -> tuple[Image, Image]:
         """The ink, and the ink weighted by how doubtful its piece is."""
-        return self._rendered
+        ink, doubt = map(from_bytes, self._rendered)
+        return ink, doubt
+
+    def small(self) -> Images:
+        """The same at the model's size."""
+        return from_bytes(np.array([shrink(each) for each in self._rendered]))
 
     @cached_property
-    def _rendered(self) -> tuple[Image, Image]:
-        ink, doubt = np.zeros((2, CANVAS_PX, CANVAS_PX), np.float32)
-        for piece in self.pieces:
-            ink += piece.image
-            np.maximum(doubt, piece.image * np.float32(piece.step.doubt), out=doubt)
-        return ink.clip(0, 1), doubt
+    def _rendered(self) -> tuple[ByteImage, ByteImage]:
+        doubts = (cv2.convertScaleAbs(p.coverage, alpha=p.step.doubt) for p in self.pieces)
+        return reduce(cv2.add, (piece.coverage for piece in self.pieces)), reduce(cv2.max, doubts)

@@ -81,12 +81,13 @@ class Style:
         self._hides_ends = hides_ends(self.planner.offers.library)
         self._recipe = lru_cache(4096)(self._recipe_of)
         self._lifted = lru_cache(1024)(self.lift)
+        self.content = lru_cache(64)(self._content)
         self._piece = lru_cache(KEPT)(self._piece_of)  # a new attempt keeps most of its steps
 
     def parts(self, char: str) -> Part:
         return tree(char, self.region)
 
-    def content(self, char: str) -> Image:
+    def _content(self, char: str) -> Image:
         """The content glyph at this font's weight and the model's size."""
         return shrink(content.outline(char, self.region, self.frame.weight).render())
 

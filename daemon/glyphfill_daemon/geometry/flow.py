@@ -19,16 +19,24 @@ def flow(moving: Image, fixed: Image) -> Flow:
             warped = warp(source, field)
             # Only edges that both images have may pull, or unmatched ink is squeezed away.
             slope = _slope(warped)
-            shared = np.sqrt(np.maximum(slope * goal_slope, 0))
-            slope = np.sign(slope) * shared
-            pull = blur(slope * (goal - warped)[..., None], _SMOOTH_PX)
-            field += (pull / (blur(slope * slope, _SMOOTH_PX) + 0.003)).clip(-0.6, 0.6)
+            squares, miss = (slope * goal_slope).clip(0, np.inf), goal - warped
+            pull = blur(np.copysign(np.sqrt(squares), slope) * cv2.merge([miss, miss]), _SMOOTH_PX)
+            field += (pull / (blur(squares, _SMOOTH_PX) + 0.003)).clip(-0.6, 0.6)
             field = cv2.GaussianBlur(field, (0, 0), _SMOOTH_PX)
     return field
 
 
 def _slope(image: Image) -> Flow:
-    return np.dstack([np.gradient(image, axis=1), np.gradient(image, axis=0)])
+    """Central differences, but one-sided at the border."""
+    slope = cv2.merge(
+        [
+            cv2.Sobel(image, -1, *way, ksize=1, scale=0.5, borderType=cv2.BORDER_REPLICATE)
+            for way in ((1, 0), (0, 1))
+        ]
+    )
+    slope[:, :: len(image) - 1, 0] *= 2
+    slope[:: len(image) - 1, :, 1] *= 2
+    return slope
 
 
 def resized(field: Flow, size: int) -> Flow:
@@ -37,5 +45,5 @@ def resized(field: Flow, size: int) -> Flow:
 
 def warp(image: Image, field: Flow) -> Image:
     """Apply a flow to an image of any size."""
-    grid, steps = resized(field, len(image)), np.arange(len(image), dtype=np.float32)
-    return cv2.remap(image, grid[..., 0] + steps, grid[..., 1] + steps[:, None], cv2.INTER_LINEAR)
+    steps = field if len(field) == len(image) else resized(field, len(image))
+    return cv2.remap(image, steps, None, cv2.INTER_LINEAR | cv2.WARP_RELATIVE_MAP)

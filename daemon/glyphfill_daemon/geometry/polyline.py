@@ -17,11 +17,11 @@ from glyphfill_daemon.geometry.arrays import (
     Vectors,
 )
 from glyphfill_daemon.geometry.edge import Segments, length_of, shapes_of, to_right, unit
+from glyphfill_daemon.geometry.loops import RUN, boxes_of
 from glyphfill_daemon.geometry.raster import CANVAS_PX, Outline
 
 _FLUSH_PX = 0.2
 _LINE_SPACING = 1.5  # lines need fewer points than curves
-_RUN = 8  # steps that share a box, so that a search can pass them over together
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,20 +205,6 @@ def windings(spots: Points, points: Points, following: Indices) -> Indices:
     return found
 
 
-@njit(cache=True, nogil=True)
-def _boxes(steps: Matrix, size: int) -> Matrix:
-    """Left, bottom, right and top, for each so many steps."""
-    boxes = np.empty(((len(steps) + size - 1) // size, 4))
-    for run in range(len(boxes)):
-        for axis in range(2):
-            low, high = np.inf, -np.inf
-            for n in range(run * size, min(run * size + size, len(steps))):
-                start, end = steps[n, axis], steps[n, axis + 2]
-                low, high = min(low, min(start, end)), max(high, max(start, end))
-            boxes[run, axis], boxes[run, axis + 2] = low, high
-    return boxes
-
-
 @njit(cache=True, nogil=True, inline="always")
 def _to_box(x: float, y: float, boxes: Matrix, n: int) -> float:
     """The squared distance."""
@@ -235,13 +221,13 @@ def _foot(
     winding = 0
     for run in range(len(boxes)):
         if boxes[run, 1] <= y < boxes[run, 3] and x <= boxes[run, 2]:
-            for n in range(run * _RUN, min(run * _RUN + _RUN, len(steps))):
+            for n in range(run * RUN, min(run * RUN + RUN, len(steps))):
                 winding += _crossing(x, y, steps[n, 0], steps[n, 1], steps[n, 2], steps[n, 3])
     least, nearest, along, off_x, off_y = np.inf if winding else reach * reach, -1, 0.0, 0.0, 0.0
     for run in range(len(boxes)):
         if _to_box(x, y, boxes, run) > least:
             continue
-        for n in range(run * _RUN, min(run * _RUN + _RUN, len(steps))):
+        for n in range(run * RUN, min(run * RUN + RUN, len(steps))):
             step_x, step_y = steps[n, 2] - steps[n, 0], steps[n, 3] - steps[n, 1]
             to_x, to_y = x - steps[n, 0], y - steps[n, 1]
             share = (to_x * step_x + to_y * step_y) / (step_x * step_x + step_y * step_y + 1e-9)
@@ -263,7 +249,7 @@ def _contacts(steps: Matrix, starts: Indices, reaches: Matrix) -> Matrix:
     rows, count = np.empty((len(steps) * len(reaches), 6)), 0
     for other in range(len(reaches)):
         theirs = steps[starts[other] : starts[other + 1]]
-        whole, boxes = _boxes(theirs, len(steps)), _boxes(theirs, int(np.int64(_RUN)))
+        whole, boxes = boxes_of(theirs, len(steps)), boxes_of(theirs, int(np.int64(RUN)))
         for own in range(len(reaches) if len(theirs) else 0):
             reach = reaches[own, other]
             if own == other or np.isnan(reach):

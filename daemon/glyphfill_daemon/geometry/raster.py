@@ -71,8 +71,11 @@ class Outline:
         """Coverage of each pixel from 0 to 1, by the non-zero rule."""
         # FreeType gives up on a row in which edges cross more than about 600 pixels.
         strips = [self._strip(zoom, number * CANVAS_PX) for number in range(zoom)]
-        image = (np.hstack(strips) if zoom > 1 else strips[0]).astype(np.float32)
-        return np.divide(image, 255, out=image)
+        return from_bytes(np.hstack(strips) if zoom > 1 else strips[0])
+
+    def coverage(self) -> ByteImage:
+        """The same as bytes, which are quicker to add up."""
+        return self._strip(1, 0)
 
     def _strip(self, zoom: int, left_px: int) -> ByteImage:
         near, size_px = (
@@ -152,6 +155,11 @@ def blur(image: Field, sigma_px: float) -> Field:
 
 def to_bytes(image: Images) -> ByteImage:
     return np.rint(image * 255).astype(np.uint8)
+
+
+def from_bytes(image: ByteImage) -> Images:
+    found = image.astype(np.float32)
+    return np.divide(found, 255, out=found)
 
 
 def area(polygon: Points) -> float:

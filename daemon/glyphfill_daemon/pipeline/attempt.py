@@ -12,8 +12,9 @@ from glyphfill_daemon.check.critic import Review
 from glyphfill_daemon.check.judge import Verdict
 from glyphfill_daemon.check.reviewing import with_spelling
 from glyphfill_daemon.compose.draft import Draft
+from glyphfill_daemon.compose.layout import lay_out
 from glyphfill_daemon.compose.plan import Step
-from glyphfill_daemon.compose.solve import finish, lay_out
+from glyphfill_daemon.compose.solve import finish
 from glyphfill_daemon.geometry.arrays import Image
 from glyphfill_daemon.geometry.raster import CANVAS_PX
 from glyphfill_daemon.models.denoiser import Sampling
@@ -79,15 +80,17 @@ def attempt(
         )
 
     engine = drawer(options.engine, prepared, options.sampling, options.size_px)
-    layouts = zip(sketches, engine.lay_out(sketches), strict=True)
-    sketches = [replace(each, draft=finish(lay_out(each.draft, goal))) for each, goal in layouts]
+    placed, device = [each.draft for each in sketches], prepared.models.sampler.device
+    drafts = list(map(finish, lay_out(placed, engine.lay_out(sketches), device)))
+    sketches = [replace(each, draft=new) for each, new in zip(sketches, drafts, strict=True)]
 
     traced = [n for n, each in enumerate(sketches) if any(p.traced for p in each.draft.pieces)]
     roughs = dict(
         zip(traced, engine.finish([sketches[n] for n in traced]) if traced else [], strict=True)
     )
+    reviews = prepared.critics[prepared.lead].of_drafts(drafts)
     return [
-        Attempt(each.draft, roughs.get(n), prepared.review(each.draft), each.shown)
+        Attempt(each.draft, roughs.get(n), reviews[n], each.shown)
         for n, each in enumerate(sketches)
     ]
 

@@ -53,7 +53,7 @@ class Diffusion:
 
     def _given(self, sketches: Sequence[Sketch]) -> tuple[Images, torch.Tensor]:
         content = self.prepared.style.content
-        images = [[content(each.tree.char), *map(shrink, each.draft.render())] for each in sketches]
+        images = [[content(each.tree.char), *each.draft.small()] for each in sketches]
         return np.array(images), torch.stack([self.prepared.seen(each.shown) for each in sketches])
 
     def lay_out(self, sketches: Sequence[Sketch]) -> Sequence[Image]:

@@ -165,7 +165,7 @@ class PreparedFont:
 
     def review(self, draft: Draft, master: int | None = None) -> Review:
         """Of a draft in a master, or else the lead, without its spelling."""
-        return self.critics[self.lead if master is None else master].of_draft(draft)
+        return self.critics[self.lead if master is None else master].of_drafts([draft])[0]
 
     def _critic(self, number: int) -> Critic:
         master, some = self.masters[number], [*sample_of(self.style.references, SAMPLE).values()]

@@ -9,6 +9,8 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 
+import torch
+
 from glyphfill.contract.errors import InputError
 from glyphfill_daemon.training.examples.episodes import MakeEpisode, write_episode
 from glyphfill_daemon.training.faces import Lineage, lineages
@@ -82,7 +84,8 @@ def prepare(
     # Workers have a core each, and would only fight over more threads.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
     cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
-    with ProcessPoolExecutor(max(cores, 1), multiprocessing.get_context("spawn")) as pool:
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(max(cores, 1), context, torch.set_num_threads, (1,)) as pool:
         jobs = {
             pool.submit(write_episode, make, *episode, preset.episode_size, path): path
             for path, episode in list(episodes.items())[rank::processes]

@@ -19,7 +19,7 @@ from glyphfill.contract.charsets import Region, Script
 from glyphfill.contract.renaming import rename
 from glyphfill_daemon.characters import content
 from glyphfill_daemon.characters.components import components
-from glyphfill_daemon.compose.solve import lay_out
+from glyphfill_daemon.compose.layout import lay_out
 from glyphfill_daemon.compose.style import Style
 from glyphfill_daemon.geometry.arrays import ByteImage
 from glyphfill_daemon.geometry.flow import flow, warp
@@ -127,11 +127,11 @@ def example(
     outline = outline.moved(style.frame.to_canvas)
     truth, plan = outline.render(), style.planner.plan(style.parts(char), seed=seed)
     placed, small = style.draft(plan), shrink(truth)
-    settled = lay_out(placed, small)
-    ink, doubt = map(shrink, settled.render())
+    (settled,) = lay_out([placed], [small])
+    ink, doubt = settled.small()
     # Laid on the settled draft, the truth differs from it only where the draft is wrong.
     repaired = shrink(warp(truth, flow(small, ink)))
-    planes = [style.content(char), *map(shrink, placed.render()), small, ink, doubt, repaired]
+    planes = [style.content(char), *placed.small(), small, ink, doubt, repaired]
     picks = (style.selector.by_component, style.selector.by_stroke)
     shown = [pick(style.parts(char), chance) for pick in picks]
     more = large_planes(style, placed, settled, outline, chance) if large else {}
