@@ -38,58 +38,43 @@ def _add(total: Matrix, more: Matrix) -> None:
 
 
 @njit(cache=True, nogil=True)
-def _lacks(element: Indices, members: int, stroke: int) -> bool:
-    """Whether a stroke is missing from a set that has others of its element."""
-    if members >> stroke & 1:
-        return False
-    for other in range(len(element)):
-        if members >> other & 1 and element[other] == element[stroke]:
-            return True
-    return False
+def _kin(element: Indices) -> Indices:
+    """For each stroke: the strokes of its element, as bits."""
+    found = np.zeros(len(element), np.int64)
+    for stroke in range(len(element)):
+        for other in range(len(element)):
+            found[stroke] |= (element[other] == element[stroke]) << other
+    return found
 
 
 @njit(cache=True, nogil=True)
-def _whole(element: Indices, members: int) -> bool:
-    for stroke in range(len(element)):  # noqa: SIM110
-        if _lacks(element, members, stroke):
-            return False
-    return True
+def _narrow(
+    gaps: Values, pairs: Indices, taken: int, apart: Matrix, joins: Matrix, their_joins: Matrix
+) -> None:
+    """A group has taken a pair. Each other pair may now be nearer to it, or no longer fit it."""
+    own_member, their_member = pairs[taken, 0], pairs[taken, 1]
+    for each in range(len(pairs)):
+        own, other = pairs[each, 0], pairs[each, 1]
+        is_free = own != own_member and other != their_member
+        fits = is_free and joins[own, own_member] == their_joins[other, their_member]
+        gaps[each] = min(gaps[each], apart[own, own_member]) if fits else -np.inf
 
 
 @njit(cache=True, nogil=True)
 def _next_pair(
-    wanted: Strokes,
-    element: Indices,
-    joins: Matrix,
-    pairs: Indices,
-    sums: Matrix,
-    group: Indices,
-    total: Matrix,
+    pairs: Indices, gaps: Values, sums: Matrix, total: Matrix, we_lack: int, they_lack: int
 ) -> int:
-    """The pair that a group should take next, or -1. An element that is begun comes first.
-
-    `element` and `joins` are those of the reference's strokes.
-    """
-    ours = theirs = int(np.int64(0))  # for a plain 0, numba would compile `_whole` once more
-    for each in group:
-        ours, theirs = ours | 1 << pairs[each, 0], theirs | 1 << pairs[each, 1]
-    begun = not (_whole(wanted.element, ours) and _whole(element, theirs))
+    """The pair that a group should take next, or -1. What its elements lack comes first."""
     best, least = -1, fitted(total, NO_SUMS)[2] + STRAYS_PX**2
     for each in range(len(pairs)):
-        own, other = pairs[each, 0], pairs[each, 1]
-        if ours >> own & 1 or theirs >> other & 1:
+        if not -np.inf < gaps[each] <= NEIGHBOUR_PX:
             continue
-        gap, same = 1e9, True
-        for member in group:
-            gap = min(gap, wanted.gaps[own, pairs[member, 0]])
-            same &= wanted.joins[own, pairs[member, 0]] == joins[other, pairs[member, 1]]
-        if not same or gap > NEIGHBOUR_PX:
-            continue
-        if begun and not (_lacks(wanted.element, ours, own) or _lacks(element, theirs, other)):
+        is_lacking = (we_lack >> pairs[each, 0] | they_lack >> pairs[each, 1]) & 1
+        if (we_lack or they_lack) and not is_lacking:
             continue
         wide, tall, error = fitted(total, sums[each])
-        if error + 3 * gap < least and min(wide, tall) > 0.4 and max(wide, tall) < 2.5:
-            best, least = each, error + 3 * gap
+        if error + 3 * gaps[each] < least and min(wide, tall) > 0.4 and max(wide, tall) < 2.5:
+            best, least = each, error + 3 * gaps[each]
     return best
 
 
@@ -148,17 +133,14 @@ def groups(
     pairs and flaws. One that is not among the KEPT cheapest for its strokes may be left out.
     """
     found, known, best = [], library.strokes, {0: np.zeros(KEPT)}
-    group, total = np.empty(MOST_STROKES, np.int64), np.zeros((2, 6))
+    group, total, kin = np.empty(MOST_STROKES, np.int64), np.zeros((2, 6)), _kin(wanted.element)
     for reference in range(len(costs)):
         row, end = library.starts[reference], library.starts[reference + 1]
         if end - row > MOST_STROKES or costs[reference] == np.inf:
             continue
         pairs, least_costs = _like_pairs(wanted, strokes, known, row, end - row, weights)
-        element, joins, sums = (
-            known.element[row:end],
-            known.joins[row:end],
-            np.zeros((len(pairs), 2, 6)),
-        )
+        their_kin, joins = _kin(known.element[row:end]), known.joins[row:end]
+        sums, gaps = np.zeros((len(pairs), 2, 6)), np.empty(len(pairs))  # gaps: from the group
         for each in range(len(pairs)):
             own, other = wanted.lines[pairs[each, 0]], known.lines[row + pairs[each, 1]]
             add_fit_sums(sums[each], own, other, pairs[each, 2])
@@ -166,8 +148,9 @@ def groups(
         for seed in range(len(pairs)):
             if fitted(sums[seed], NO_SUMS)[2] > OTHER_SHAPE_PX**2:
                 continue
-            ours = theirs = size = np.int64(0)
+            ours = theirs = we_lack = they_lack = size = np.int64(0)
             last, length, of_pairs = seed, 0.0, costs[reference]
+            gaps.fill(np.inf)
             total.fill(0)
             while last >= 0:
                 ours, theirs = ours | 1 << pairs[last, 0], theirs | 1 << pairs[last, 1]
@@ -180,7 +163,9 @@ def groups(
                     length + wanted.lengths[pairs[last, 0]],
                     of_pairs + least_costs[last],
                 )
-                if _whole(wanted.element, ours) and _whole(element, theirs):
+                we_lack = (we_lack | kin[pairs[last, 0]]) & ~ours
+                they_lack = (they_lack | their_kin[pairs[last, 1]]) & ~theirs
+                if not (we_lack or they_lack):
                     if ours not in best:
                         best[ours] = np.zeros(KEPT) + np.inf
                     # Most groups are too dear by their fit alone, which is quicker to tell.
@@ -195,5 +180,6 @@ def groups(
                         if cost < rivals[-1]:
                             _keep(rivals, cost)
                             found.append((ours, cost, reference, match, flawed))
-                last = _next_pair(wanted, element, joins, pairs, sums, group[:size], total)
+                _narrow(gaps, pairs, last, wanted.gaps, wanted.joins, joins)
+                last = _next_pair(pairs, gaps, sums, total, we_lack, they_lack)
     return found

@@ -19,12 +19,13 @@ class Budget(NamedTuple):
 
     attempts: int
     good_enough: float  # a confidence
+    easing: float = 0  # taken off that for each further attempt, as each gains less than the last
     for_variants: bool = False  # attempts that are not the best are wanted too
 
 
 BUDGETS = {
     Effort.QUICK: Budget(2, 0.6),
-    Effort.NORMAL: Budget(5, 0.9),
+    Effort.NORMAL: Budget(8, 0.9, 0.07),
     Effort.THOROUGH: Budget(14, 0.97),
 }
 _FOR_VARIANTS = Budget(8, 1, for_variants=True)  # spent after the usual budget
@@ -55,7 +56,8 @@ class _Search:
         return [number for number, made in enumerate(self.tried) if not made.verdict]
 
     def is_good(self, budget: Budget) -> bool:
-        return self.leader.review.confidence >= budget.good_enough
+        enough = budget.good_enough - budget.easing * (len(self.tried) - 1)
+        return self.leader.review.confidence >= enough
 
     def next_plan(self, any_cost: bool) -> list[Step] | None:
         for avoid, most in self._changes():
