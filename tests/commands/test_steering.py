@@ -11,7 +11,7 @@ from ufoLib2 import Font
 
 import glyphfill
 from demo.cutting import cut
-from glyphfill.cli import app
+from glyphfill.cli import application
 from glyphfill.commands.watch.watcher import Watcher
 from glyphfill.jobs import job
 from glyphfill.jobs.report import Round
@@ -27,7 +27,7 @@ WANTED = "清洞桐"
 
 
 def run(*words):
-    done = CliRunner().invoke(app, [*map(str, words), "--json"], catch_exceptions=False)
+    done = CliRunner().invoke(application(), [*map(str, words), "--json"], catch_exceptions=False)
     return json.loads(done.stdout)
 
 

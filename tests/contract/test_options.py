@@ -8,7 +8,7 @@ import typer
 
 import glyphfill
 from glyphfill.bridge.typed import request_from
-from glyphfill.cli import app
+from glyphfill.cli import application
 from glyphfill.contract.options import OPTIONS, flags
 from glyphfill.jobs.request import Request
 from glyphfill.v1 import glyphfill_pb2 as pb
@@ -16,7 +16,7 @@ from glyphfill.v1 import glyphfill_pb2 as pb
 
 @pytest.mark.parametrize("name", OPTIONS)
 def test_an_option_is_in_every_interface(name):
-    option, commands = OPTIONS[name], typer.main.get_command(app).commands
+    option, commands = OPTIONS[name], typer.main.get_command(application()).commands
     assert inspect.signature(glyphfill.fill).parameters[name].default == option.default
     for command in ("fill", "watch"):
         (found,) = [each for each in commands[command].params if each.name == name]

@@ -67,7 +67,8 @@ def test_a_path_is_not_a_font(ufo):
 
 
 def test_the_client_does_not_load_the_daemons_libraries():
-    code = "import glyphfill.cli, sys; print({'torch', 'cv2', 'scipy'} & set(sys.modules))"
+    code = "import glyphfill.cli, sys; glyphfill.cli.application()"
+    code += "; print({'torch', 'cv2', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

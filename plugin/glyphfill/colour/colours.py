@@ -10,7 +10,6 @@ from typing import Any
 from fontTools.misc.transform import Transform
 from ufoLib2.objects import Glyph, Image
 
-from glyphfill.colour.pictures import read_pictures
 from glyphfill.colour.stores import ColourStore, InEditor, OnDisk
 from glyphfill.contract import limits
 from glyphfill.contract.errors import FontError, InputError
@@ -70,6 +69,8 @@ class Colours:
                 by_char[char].layers.extend(layers)
             return references
         names = {slot.name: char for char, slot in font.slots.items()}
+        from glyphfill.colour.pictures import read_pictures  # Pillow is slow to load
+
         pictures = read_pictures(self.pictures, names)
         if not pictures.keys() & by_char:
             raise InputError(

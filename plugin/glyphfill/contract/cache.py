@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, wraps
-from importlib.metadata import version
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -63,10 +63,12 @@ class Cache:
 
     @cached_property
     def version(self) -> str:
-        found = hashlib.sha256(repr(list(map(version, self._libraries))).encode())
+        # Each library's description has its version, and is slow to parse.
+        described = [distribution(each).read_text("METADATA") for each in self._libraries]
+        found = hashlib.sha256(" ".join(map(str, described)).encode())
         for path in self._code():
-            for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-                if file.suffix not in (".pyc", ".nbi", ".nbc") and file.is_file():
+            for file in files.sources(path) if path.is_dir() else [path]:
+                if file.is_file():
                     found.update(file.read_bytes())
         return found.hexdigest()
 

@@ -1,4 +1,4 @@
-"""Replace a file in one step, so that no reader finds half of it."""
+"""Replace a file in one step, so that no reader finds half of it; and list a package's files."""
 
 import os
 import secrets
@@ -20,3 +20,12 @@ def write(target: Path, data: bytes, mode: int = 0o600, durable: bool = True) ->
         rename(staged, target)
     finally:
         staged.unlink(missing_ok=True)
+
+
+def sources(package: Path) -> list[Path]:
+    """In order, without compiled code. Every command asks, and `rglob` is several times slower."""
+    found: list[Path] = []
+    for folder, inside, names in os.walk(package):
+        inside[:] = sorted(set(inside) - {"__pycache__"})
+        found += map(Path(folder).joinpath, sorted(names))
+    return found

@@ -112,7 +112,8 @@ def model_folder() -> Path:
 def build() -> str:
     """Changes with the daemon's files and settings, so that an outdated daemon is replaced."""
     settings = paths().get("GLYPHFILL_CONTENT_FONT"), os.environ.get("GLYPHFILL_DEVICE")
-    parts = [*_daemon_package().rglob("*.py"), *model_folder().rglob("*")]
+    code = (file for file in files.sources(_daemon_package()) if file.suffix in (".py", ".npz"))
+    parts = [*code, *model_folder().rglob("*")]
     stamps = sorted((str(file), file.stat().st_mtime_ns) for file in parts)
     return hashlib.sha256(repr((settings, stamps)).encode()).hexdigest()[:16]
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from xml.sax.saxutils import escape
+from html import escape
 
 from fontTools.misc import plistlib
 
@@ -59,7 +59,8 @@ def reordered(lib: bytes, change: Reorder) -> bytes:
         return lib
     spelled = {name: entry[0] for name, entry in zip(order, entries, strict=True)}
     body = b"".join(
-        spelled.get(name) or b"%b<string>%b</string>" % (entries[-1][1], escape(name).encode())
+        spelled.get(name)
+        or b"%b<string>%b</string>" % (entries[-1][1], escape(name, False).encode())
         for name in change(order)
     )
     return lib[: found.start(1)] + body + lib[found.end(1) :]

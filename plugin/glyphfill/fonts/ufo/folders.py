@@ -4,11 +4,12 @@ No other file is written, but for the glyph order in `lib.plist`.
 A library's `save()` would delete what an editor had added meanwhile.
 """
 
+import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
+from html import escape
 from pathlib import Path
-from xml.sax.saxutils import escape
 
 from fontTools.misc import plistlib
 from fontTools.ufoLib.glifLib import glyphNameToFileName, writeGlyphToString
@@ -41,7 +42,7 @@ def _without(listing: bytes, files: Collection[str]) -> bytes | None:
     """Cutting out one entry is far quicker than spelling a long listing anew. None if in doubt."""
     if len(files) != 1 or b"<!" in listing[listing.find(b"<dict") :]:
         return None
-    head, *tails = listing.split(f"<string>{escape(next(iter(files)))}</string>".encode())
+    head, *tails = listing.split(f"<string>{escape(next(iter(files)), False)}</string>".encode())
     return head[: head.rfind(b"<key>")].rstrip() + tails[0] if len(tails) == 1 else None
 
 
@@ -157,7 +158,7 @@ class _Batch:
 
     @cached_property
     def on_disk(self) -> set[str]:
-        return {file.name.lower() for file in self.layer.folder.iterdir()}
+        return set(map(str.lower, os.listdir(self.layer.folder)))  # noqa: PTH208
 
     def _stamp(self) -> tuple[int, int]:
         found = self.layer.folder.stat()
