@@ -61,6 +61,11 @@ class Attempt:
     verdict: Verdict | None = None  # of the stroke check, once that has read it
 
     @property
+    def judged(self) -> tuple[Review, Verdict]:
+        assert self.verdict
+        return self.review, self.verdict
+
+    @property
     def image(self) -> Image:
         return (
             np.minimum(self.rough.own + self.rough.ink, 1) if self.rough else self.draft.render()[0]

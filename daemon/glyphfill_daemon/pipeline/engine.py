@@ -1,6 +1,6 @@
 """Draw glyphs in every master: search for each in the leading one, and outline the best."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from glyphfill_daemon.check.critic import WORTH_SHOWING, Review
@@ -41,29 +41,44 @@ def _finished(prepared: PreparedFont, found: list[Attempt], options: DrawOptions
     if options.size_px > CANVAS_PX:
         inks = to_finest(prepared, list(roughs.values()), options.sampling)
     to_trace = dict(zip(roughs, inks, strict=True))
-    return [
-        _outlined(prepared, made.draft.char, made, to_trace.get(n)) for n, made in enumerate(found)
-    ]
+    drafts = [[master.follow(made.draft) for made in found] for master in prepared.masters]
+    judged = [{prepared.lead: made.judged} for made in found]
+    for number, followed in enumerate(drafts):
+        if followed and number != prepared.lead:
+            for each, own in zip(judged, _judged(prepared, followed, number), strict=True):
+                each[number] = own
+    glyphs = (
+        _outlined(prepared, made, [each[n] for each in drafts], to_trace.get(n))
+        for n, made in enumerate(found)
+    )
+    return [_with_faults(prepared, *each) for each in zip(glyphs, judged, strict=True)]
 
 
-def _outlined(prepared: PreparedFont, char: str, made: Attempt, to_trace: Image | None) -> Glyph:
-    assert made.verdict
-    masters, judged = {}, {prepared.lead: (made.review, made.verdict)}
-    for number, master in enumerate(prepared.masters):
-        draft = master.follow(made.draft)
+def _judged(
+    prepared: PreparedFont, drafts: Sequence[Draft], master: int
+) -> Iterator[tuple[Review, Verdict]]:
+    chars, images = [each.char for each in drafts], [each.render()[0] for each in drafts]
+    verdicts = prepared.check(chars, images, master)
+    reviews = prepared.critics[master].of_drafts(drafts)
+    return zip(map(with_spelling, reviews, verdicts, drafts), verdicts, strict=True)
+
+
+def _outlined(
+    prepared: PreparedFont, made: Attempt, drafts: Sequence[Draft], to_trace: Image | None
+) -> Glyph:
+    """Given its draft in each master."""
+    masters = {}
+    for number, (master, draft) in enumerate(zip(prepared.masters, drafts, strict=True)):
         to_font, contours = master.frame.to_canvas.inverse(), []
         for piece in (piece for piece in draft.pieces if not piece.traced):
             contours += on_grid(piece.outline, piece.lifted.elastic.outline, to_font)
         if to_trace is not None:
             contours += trace(to_trace, to_font, master.frame.slant)
         masters[number] = Drawn(contours, prepared.anchoring[number].place(draft))
-        if number != prepared.lead:
-            (verdict,) = prepared.check(char, [draft.render()[0]], number)
-            judged[number] = with_spelling(prepared.review(draft, number), verdict, draft), verdict
     by_size = sorted(made.draft.plan, key=lambda step: -step.target.length)
     sources = list(dict.fromkeys(step.source.char for step in by_size if step.source))
-    glyph = Glyph(char, masters, references=sorted({*made.shown, *sources}), sources=sources)
-    return _with_faults(prepared, replace(glyph, origins=_origins(made.draft)), judged)
+    references, origins = sorted({*made.shown, *sources}), _origins(made.draft)
+    return Glyph(made.draft.char, masters, references=references, sources=sources, origins=origins)
 
 
 def _origins(draft: Draft) -> list[Origin]:
