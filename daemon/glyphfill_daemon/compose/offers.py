@@ -92,6 +92,14 @@ class _Alike(NamedTuple):
     unlike: float  # what they all have of that is the designer's form
 
 
+class _Elements(NamedTuple):
+    """Those with one count of strokes."""
+
+    parts: list[Part]
+    references: Indices
+    shapes: Matrix
+
+
 class Offers:
     """Searches one font's references."""
 
@@ -102,14 +110,15 @@ class Offers:
         self.accepted = ACCEPTED * np.array([each.accepted for each in references])
         self.weights = np.array([COSTS[flaw] for flaw in Flaw])
         self.named: dict[str, list[Part]] = defaultdict(list)
-        self._elements: dict[int, list[Part]] = defaultdict(list)  # by their count of strokes
+        self._leaves: list[Part] = []
         for part in (part for each in references for part in each.parts.walk()):
             if part.name:
                 self.named[part.name].append(part)
             if not part.children:
-                self._elements[len(part.strokes)].append(part)
+                self._leaves.append(part)
         self.barred = frozenset(part for each in references for part in each.foreign)
         self._alike: dict[str, _Alike] = {}
+        self._elements: dict[int, _Elements] = {}
 
     def components(self, node: Part, wanted: Wanted, also: Collection[Part] = ()) -> list[Offer]:
         """The likeliest parts with the same name."""
@@ -132,17 +141,24 @@ class Offers:
         self, node: Part, wanted: Wanted, within_px: float = _LOOK_ALIKE_PX
     ) -> list[Offer]:
         """Elements with as many strokes and nearly the shape, though they join otherwise."""
-        costs = {
-            part: wanted.costs[self.numbers[part.char]]
-            for part in self._elements[len(node.strokes)]
-        }
-        parts = [part for part in costs if costs[part] < NEVER and part not in self.barred]
-        parts.sort(key=lambda part: -part.shape @ node.shape)
-        near = (part for part in parts[:KEPT] if stray_px(part, node) < within_px)
-        offers = (
-            self._component(node, wanted, part, 3 * OTHER_NAME + costs[part]) for part in near
-        )
-        return [replace(offer, named=None) for offer in offers]
+        parts, references, shapes = self._elements_with(len(node.strokes))
+        if not parts:
+            return []
+        costs = wanted.costs[references]
+        rows = np.argsort(shapes @ -node.shape, kind="stable")
+        return [
+            replace(self._component(node, wanted, parts[n], 3 * OTHER_NAME + costs[n]), named=None)
+            for n in rows[costs[rows] < NEVER][:KEPT].tolist()
+            if stray_px(parts[n], node) < within_px
+        ]
+
+    def _elements_with(self, strokes: int) -> _Elements:
+        if strokes not in self._elements:
+            parts = [p for p in self._leaves if len(p.strokes) == strokes and p not in self.barred]
+            numbers = np.array([self.numbers[part.char] for part in parts])
+            shapes = np.array([part.shape for part in parts])
+            self._elements[strokes] = _Elements(parts, numbers, shapes)
+        return self._elements[strokes]
 
     def _alike_of(self, name: str) -> _Alike:
         if name not in self._alike:
