@@ -18,6 +18,7 @@ from glyphfill_daemon.compose.selection import SHOWN, working_set
 from glyphfill_daemon.compose.settle import settle
 from glyphfill_daemon.compose.style import Style
 from glyphfill_daemon.geometry.raster import shrink
+from glyphfill_daemon.models.hardware import best_device
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.reference import Reference
 from glyphfill_daemon.references.region import detect_region
@@ -146,6 +147,16 @@ def test_settling_brings_the_draft_to_its_goal(style):
         np.abs(d.render()[0] - goal).sum() for d in (draft, *settle([draft], [shrink(goal)]))
     )
     assert after < 0.5 * before
+
+
+def test_a_batch_on_the_best_device_settles_as_each_draft_does_alone(style):
+    drafts = [style.draft(style.planner.plan(style.parts(char))) for char in "清桐"]
+    goals = [np.roll(draft.small()[0], 1, axis) for axis, draft in enumerate(drafts)]
+    for draft, goal, made in zip(drafts, goals, settle(drafts, goals, best_device()), strict=True):
+        (alone,) = settle([draft], [goal])
+        bends = np.array([[piece.bend for piece in each.pieces] for each in (alone, made)])
+        assert np.abs(bends[0]).max() > 2
+        assert bends[1] == pytest.approx(bends[0], abs=0.02)
 
 
 def test_references_are_chosen_by_component_and_then_by_stroke(style):

@@ -56,6 +56,12 @@ def test_a_light_piece_is_blamed_for_its_weight(prepared, sound):
     assert (review.blame(2) - prepared.review(changed(sound.draft)).blame(2)).argmax() == 1
 
 
+def test_a_review_does_not_depend_on_its_batch(prepared, sound):
+    drafts = [changed(sound.draft, centre=lambda centre: centre - (22, 0)), sound.draft]
+    together = [each.risk for each in prepared.critics[0].of_drafts(drafts)]
+    assert together == pytest.approx([prepared.review(each).risk for each in drafts], rel=0.01)
+
+
 def test_the_designers_own_glyphs_are_not_doubted(prepared, serif):
     own = outlines(cut(serif, "桐洞叮秋语湖"))
     scored = [engine.score(prepared, char, {0: own[char]}, False) for char in own]

@@ -36,12 +36,12 @@ def settle(
 
     pieces = [piece for draft in drafts for piece in draft.pieces]
     sizes = [_OF_PIECE * len(draft.pieces) for draft in drafts]
-    owner = torch.tensor([n for n, each in enumerate(drafts) for _ in each.pieces], device=device)
+    # Drafts by pieces. Its product adds up in a fixed order, which `index_add` on a GPU does not.
+    owns = tensor(np.eye(len(drafts)).repeat([len(draft.pieces) for draft in drafts], 1))
     images = tensor([shrink(piece.coverage) for piece in pieces]) / 255
     terms, centres = tensor([piece.bend_terms(_DIAGONAL) for piece in pieces]), tensor(_CENTRES)
     priors, goal = [tensor(_prior(draft)) for draft in drafts], tensor(goals)
-    ink = goal.new_zeros(len(goal)).index_add_(0, owner, images.sum((1, 2)))
-    goal = goal * (ink / goal.sum((1, 2)).clamp(min=1))[:, None, None]
+    goal = goal * (owns @ images.sum((1, 2)) / goal.sum((1, 2)).clamp(min=1))[:, None, None]
 
     bends = images.new_zeros(len(pieces), 2, BEND_TERMS)  # on top of what they have
     for step, blur_px in _ROUNDS:
@@ -49,7 +49,7 @@ def settle(
         moved = centres[::step] - (here @ bends[..., None])[..., 0]
         seen, jacobian = _moved(images, here, *_sampler(moved, centres, blur_px))
         fixed, _ = _sampler(centres[::step], centres, blur_px)
-        errors = (fixed @ goal @ fixed.T).index_add_(0, owner, seen, alpha=-1).flatten(1)
+        errors = (fixed @ goal @ fixed.T).flatten(1) - owns @ seen.flatten(1)
         for bend, slopes, error, prior in zip(
             bends.view(-1).split(sizes), jacobian.split(sizes), errors, priors, strict=True
         ):
