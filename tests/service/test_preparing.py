@@ -1,9 +1,11 @@
 """What is studied of a font, and when."""
 
+import errno
 import pickle
 
 import pytest
 
+from glyphfill.contract import cache, files
 from glyphfill.contract.charsets import Region, Script, charset
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.characters.kept import STUDIES
@@ -54,6 +56,20 @@ def test_a_head_start_does_the_groundwork_that_the_fill_needs(own_home, pristine
 
     monkeypatch.delattr(Groundwork, "_prepare")
     assert "清" in filled(FillService(), pristine, "清")[0]
+
+
+def test_a_full_disk_gets_no_head_start_and_the_same_glyph(own_home, pristine, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(head_start, "WORTH_HELP", len(HAN))
+    with monkeypatch.context() as disk:
+        disk.setattr(files, "write", full)
+        with head_start.head_start(received(pristine, code_points=[ord("清")])) as helper:
+            assert helper is None
+        without = filled(FillService(), pristine, "清")
+    assert not cache.size()
+    assert without == filled(FillService(), pristine, "清")
 
 
 def test_a_large_font_lends_any_glyph_whatever_else_is_asked_for(pristine, monkeypatch):

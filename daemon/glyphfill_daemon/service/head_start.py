@@ -68,4 +68,7 @@ def _is_worth_it(received: ReceivedJob) -> bool:
     if scripts and Script.HAN not in scripts:
         return False
     key = "begun", sample_of(han.usable, _TELL_A_FONT)
-    return not STUDIES.has(key) and STUDIES.put(key, True)
+    if STUDIES.has(key):
+        return False
+    STUDIES.put(key, True)
+    return STUDIES.has(key)  # on a full disk, a helper could hand nothing over
