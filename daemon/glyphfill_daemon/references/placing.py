@@ -17,8 +17,8 @@ _FEW = 1.0  # parts' worth of belief that the designer does as the content font 
 
 
 def _sides(centre: Point, size: Vector) -> Values:
-    """Left, bottom, right and top."""
-    return np.concatenate([centre - size / 2, centre + size / 2])
+    """Left, bottom, right and top: of one box, or of one in each row."""
+    return np.concatenate([centre - size / 2, centre + size / 2], -1)
 
 
 class Placing:
@@ -27,10 +27,11 @@ class Placing:
     def __init__(self, references: Mapping[str, Reference]) -> None:
         self.references = references
         parts = [part for each in references.values() for part in each.parts.walk()]
-        self.sides = np.array(
-            [_sides(part.centre, part.size) for part in parts], np.float32
-        ).T.copy()
-        self.offsets = np.array(list(map(self._offsets, parts)), np.float32)
+        plain = [(part.centre, part.size) for part in parts]
+        drawn = [references[part.char].box(part) for part in parts]
+        sides, theirs = (_sides(*np.swapaxes(boxes, 0, 1)) for boxes in (plain, drawn))
+        self.sides = sides.astype(np.float32).T.copy()
+        self.offsets = (theirs - sides).astype(np.float32)
         self._particular = lru_cache(4096)(self._particular_to)
 
     def box(self, target: Part, voters: Sequence[tuple[Part, float]]) -> tuple[Point, Vector]:
@@ -45,10 +46,8 @@ class Placing:
         return (sides[:2] + sides[2:]) / 2, np.maximum(sides[2:] - sides[:2], MIN_SIDE_PX)
 
     def _particular_to(self, part: Part) -> Values:
-        return self._offsets(part) - self._usual(_sides(part.centre, part.size))
-
-    def _offsets(self, part: Part) -> Values:
-        return _sides(*self.references[part.char].box(part)) - _sides(part.centre, part.size)
+        plain = _sides(part.centre, part.size)
+        return _sides(*self.references[part.char].box(part)) - plain - self._usual(plain)
 
     def _usual(self, sides: Values) -> Values:
         squares = np.square(self.sides - sides.astype(np.float32)[:, None]).sum(0)
