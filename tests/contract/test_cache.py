@@ -74,6 +74,15 @@ def test_the_entries_that_were_used_last_stay_within_the_limit(code, monkeypatch
     assert [bool(kept.get(number)) for number in (1, 99)] == [False, True]
 
 
+def test_the_limit_holds_while_every_core_writes(code, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 100_000)
+    monkeypatch.setattr(cache, "cores", lambda: 8)
+    writers = [opened(code) for _ in range(8)]
+    for number in range(300):
+        writers[number % 8].put(number, bytes(500))
+        assert cache.size() <= 100_000
+
+
 def test_the_command_counts_and_clears(code):
     opened(code).put("key", bytes(3000))
     assert json.loads(glyphfill("cache", "--json").stdout)["bytes"] > 3000

@@ -94,7 +94,7 @@ class Skeleton:
         return self.spots[inside[self.spot_strokes]]
 
 
-@lru_cache(4096)  # of 20 kB each
+@lru_cache(2048)  # of 25 kB each
 def skeleton(char: str, region: ContentSource) -> Skeleton:
     first = content.first_with_form(char, region)
     if first != region:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import cv2
 import psutil
 
+from glyphfill.contract.cache import PROTOCOL
 from glyphfill.contract.machine import cores
 
 WORTH_HELP = 120  # glyphs: a helper takes some seconds to start
@@ -52,7 +53,7 @@ def _serve(pipe: Connection) -> None:
                 pipe.send(None)
             else:
                 # Not `send`, for which torch would put each tensor in shared memory.
-                pipe.send_bytes(pickle.dumps(work(message), protocol=5))
+                pipe.send_bytes(pickle.dumps(work(message), PROTOCOL))
 
 
 class Helper:
@@ -77,7 +78,7 @@ class Helper:
 
     def meanwhile(self, work: Callable[[str], None], chars: list[str]) -> None:
         """Returns at once, though the helper may be too busy starting to take the message."""
-        packed = pickle.dumps(_Meanwhile(work, chars), protocol=5)
+        packed = pickle.dumps(_Meanwhile(work, chars), PROTOCOL)
 
         def send() -> None:
             with self.lock, suppress(OSError):

@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 import cv2
 import torch
 
+from glyphfill.contract.cache import PROTOCOL
 from glyphfill.contract.machine import cores
 from glyphfill_daemon.models.hardware import CPU
 from glyphfill_daemon.service.helper import WORTH_HELP, Helper, most_helpers
@@ -113,7 +114,7 @@ class Helpers:
             yield from self.workers.in_batches(work, chars)
             return
         ready: SimpleQueue[Helper] = SimpleQueue()
-        packed = pickle.dumps(work, protocol=5)  # an older one copies every array as it packs
+        packed = pickle.dumps(work, PROTOCOL)
         for helper in self.started:
             self._brief(helper, work, packed, partial(ready.put, helper))
         del packed

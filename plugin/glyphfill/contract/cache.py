@@ -19,12 +19,14 @@ from typing import Any, ParamSpec, TypeVar
 
 from glyphfill.contract import files, home
 from glyphfill.contract.errors import DaemonError
+from glyphfill.contract.machine import cores
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 MOST_BYTES = 1_000_000_000
-_SLACK = 0.05  # the share of that which a process writes before it looks at the total again
+PROTOCOL = 4  # of pickle. With 5, small arrays are slower to load and take far more memory.
+_SLACK = 0.1  # the share of that which all processes may write before they look at the total again
 # All that an entry may name, beside glyphfill's own classes.
 _PLAIN = {
     ("builtins", "list"),
@@ -37,7 +39,6 @@ _PLAIN = {
     ("numpy", "ndarray"),
     ("numpy._core.multiarray", "_reconstruct"),
     ("numpy._core.multiarray", "scalar"),
-    ("numpy._core.numeric", "_frombuffer"),
 }
 
 
@@ -95,12 +96,12 @@ class Cache:
     def put(self, key: object, value: T) -> T:
         """A full disk costs only time."""
         with suppress(OSError, DaemonError):
-            path, data = self._path(key), pickle.dumps(value, protocol=5)
+            path, data = self._path(key), pickle.dumps(value, PROTOCOL)
             if len(data) < MOST_BYTES / 4:
                 self._may_write -= len(data)
                 if self._may_write < 0:
-                    self._may_write = _SLACK * MOST_BYTES
-                    _trim(MOST_BYTES - 2 * self._may_write - len(data))
+                    self._may_write = _SLACK * MOST_BYTES / (cores() + 1)
+                    _trim((1 - _SLACK) * MOST_BYTES - len(data))
                 files.write(path, data + _checksum(path, data), durable=False)
         return value
 
