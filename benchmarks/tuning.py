@@ -1,7 +1,7 @@
 """Try other values for the constants of drafting, on corpus faces.
 
     python -m benchmarks.tuning corpus/droid/*.otf corpus/tw-sung/*.otf
-    python -m benchmarks.tuning corpus/droid/*.otf --only solve.LAYOUT
+    python -m benchmarks.tuning corpus/droid/*.otf --only layout.LAYOUT
 
 Each constant is halved and doubled in turn. No figure here replaces a blind review.
 """
@@ -19,6 +19,7 @@ from glyphfill_daemon.compose import (
     draft,
     freedom,
     joins,
+    layout,
     offers,
     plan,
     settle,
@@ -44,6 +45,7 @@ MODULES = (
     freedom,
     solve,
     settle,
+    layout,
     joins,
     clearance,
 )
@@ -96,7 +98,7 @@ def sweep(faces: list, only: list[str] | None) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("faces", type=Path, nargs="+")
-    parser.add_argument("--only", nargs="*", help="such as solve.LAYOUT")
+    parser.add_argument("--only", nargs="*", help="such as layout.LAYOUT")
     asked, faces = parser.parse_args(), []
     for path in asked.faces:
         region, references, true = glyphs_of(path)
