@@ -15,14 +15,16 @@ from demo.cutting import cut
 from glyphfill.contract import home
 from glyphfill.state.provenance import KEY
 from glyphfill_daemon.models.sampler import Sampler
+from glyphfill_daemon.pipeline.attempt import DrawOptions
 from glyphfill_daemon.pipeline.model_set import models_in
+from glyphfill_daemon.pipeline.search import search
 from glyphfill_daemon.service.fill_service import FillService
 from glyphfill_daemon.service.learn.shapes import Score
 from glyphfill_daemon.service.learn.styles import LearnedStyles
 from glyphfill_daemon.training import adapting
 from tests.conftest import HAN, files, fill, glyphfill, refusal
 from tests.helpers.commands import run, start
-from tests.helpers.learning import learned, raise_waist, received
+from tests.helpers.learning import learned, nick, raise_waist, received
 from tests.helpers.prepared import outlines, prepare
 
 
@@ -52,6 +54,24 @@ def test_ccfont_learns_the_habit_for_itself_alone(own_home, serif, tmp_path, mon
         *events, _ = service.fill(received(path, code_points=[ord("清")], engine=engine))
         assert events[0].started.learned == (engine == "ccfont")
         assert any(event.glyph.drawings for event in events)
+
+
+def test_the_critic_learns_to_pardon_a_habit_but_not_a_collision(own_home, serif, tmp_path):
+    (font := nick(cut(serif, HAN + "狼猫狗洞好"))).save(path := tmp_path / "Nicked.ufo")
+    service = FillService()
+    found = next(e.learned for e in service.learn(received(path, seconds=600)) if e.learned.critic)
+    assert found.kept
+    assert found.error_after < 0.9 * found.error_before
+
+    started, *_ = service.fill(received(path, code_points=[ord("桐")]))
+    before, after = prepare(font), service.prepared_fonts.styles.newest_first()[0].prepared
+    assert started.started.learned
+    sound = search(before, "桐", DrawOptions())[0].draft
+    left, right = sorted(sound.pieces, key=lambda piece: piece.centre[0])
+    crashed = replace(sound, pieces=[left, replace(right, centre=right.centre - (22, 0))])
+    rises = [each.review(crashed).risk - each.review(sound).risk for each in (before, after)]
+    assert after.critics[0].standard.oddness < 0.5 * before.critics[0].standard.oddness
+    assert rises[1] > rises[0] > 0
 
 
 def test_a_result_that_is_worse_is_not_kept(own_home, ufo, monkeypatch):

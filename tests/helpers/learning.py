@@ -2,6 +2,8 @@
 
 from unittest.mock import patch
 
+from ufoLib2.objects import Point
+
 from glyphfill.jobs.job import references_of
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.service.intake import receive
@@ -18,7 +20,7 @@ def received(path, colours=None, **fields):
 
 def learned(events, epochs):
     with patch.object(adapting, "_MOST_EPOCHS", epochs), patch.object(shapes, "_PLANS", 1):
-        (found,) = [event.learned for event in events if event.HasField("learned")]
+        *_, found = [event.learned for event in events if event.HasField("learned")]
     return found
 
 
@@ -26,4 +28,18 @@ def raise_waist(font):
     """A habit of layout that no corpus face has, so that there is something to learn."""
     for point in (point for glyph in font for contour in glyph for point in contour):
         point.y += round(0.0009 * max(0, (point.y + 80) * (840 - point.y)))
+    return font
+
+
+def nick(font):
+    """A habit of finish that looks like a fault: a nick in the middle of each long, upright edge."""
+    for contour in (contour for glyph in font for contour in glyph):
+        for number, end in reversed(list(enumerate(contour))):
+            start = contour[number - 1]
+            if end.type == "line" and start.x == end.x and abs(end.y - start.y) > 150:
+                way, middle = (1 if end.y > start.y else -1), (start.y + end.y) // 2
+                corners = (0, -12), (-14, 0), (0, 12)
+                contour.points[number:number] = [
+                    Point(end.x + way * x, middle + way * y, "line") for x, y in corners
+                ]
     return font

@@ -6,13 +6,14 @@ from itertools import accumulate
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from glyphfill_daemon.check.closeup import Closeup
 from glyphfill_daemon.check.critic import WEIGHTS
 from glyphfill_daemon.check.signs import KINDS, Sign
 from glyphfill_daemon.geometry.arrays import Matrix
 from glyphfill_daemon.models.edge_critic import EdgeCritic
-from glyphfill_daemon.models.hardware import best_device, in_memory
+from glyphfill_daemon.models.hardware import CPU, best_device, in_memory
 from glyphfill_daemon.models.loading import load_model
 
 _ONE_SPOT_PX = 12
@@ -26,26 +27,34 @@ def _network(device: torch.device) -> EdgeCritic:
     return network
 
 
+def joined(
+    spots: Sequence[Matrix], closeups: Sequence[Closeup], device: torch.device = CPU
+) -> list[Tensor]:
+    """A network sees only a spot's neighbours, so glyphs can follow each other as one."""
+    firsts = accumulate(map(len, spots), initial=0)
+    neighbours = [each.neighbours + first for each, first in zip(closeups, firsts, strict=False)]
+    return [torch.from_numpy(np.concatenate(each)).to(device) for each in (spots, neighbours)]
+
+
 @torch.inference_mode()
-def along_edge(closeups: Sequence[Closeup], scale: float = 1) -> list[list[Sign]]:
-    """For each glyph: the worst few spots, and then what is left in each piece."""
+def risks_along(closeups: Sequence[Closeup], pardons: EdgeCritic | None = None) -> list[Matrix]:
+    """For each glyph: the risk at each spot, of each kind. `pardons` knows a designer's habits."""
     device = best_device()
 
-    def some(rows: slice) -> torch.Tensor:
-        """The network sees only a spot's neighbours, so glyphs can follow each other as one."""
-        firsts = accumulate((len(each.points) for each in closeups[rows]), initial=0)
-        given = (
-            [np.hstack([each.seen, each.made]) for each in closeups[rows]],
-            [each.neighbours + first for each, first in zip(closeups[rows], firsts, strict=False)],
-        )
-        return _network(device)(*(torch.from_numpy(np.concatenate(e)).to(device) for e in given))
+    def some(rows: slice) -> Tensor:
+        spots = [np.hstack([each.seen, each.made]) for each in closeups[rows]]
+        risks: Tensor = _network(device)(*joined(spots, closeups[rows], device)).cpu()
+        if pardons:
+            odds = pardons(*joined([each.seen for each in closeups[rows]], closeups[rows]))
+            risks *= odds / (1 + odds)
+        return risks
 
-    risks = (scale * in_memory(some, len(closeups))).cpu().split([len(e.points) for e in closeups])
-    return [list(_signs(each, own.numpy())) for each, own in zip(closeups, risks, strict=True)]
+    risks = in_memory(some, len(closeups)).split([len(each.points) for each in closeups])
+    return [each.numpy() for each in risks]
 
 
-def _signs(closeup: Closeup, risks: Matrix) -> Iterator[Sign]:
-    """Given the risk for each spot and kind."""
+def along_edge(closeup: Closeup, risks: Matrix) -> Iterator[Sign]:
+    """The worst few spots, and then what is left in each piece."""
     left, (xs, ys) = risks @ np.ones(len(KINDS), np.float32), closeup.points.T.copy()
     for _ in range(_MOST_SPOTS):
         at = closeup.points[left.argmax()]

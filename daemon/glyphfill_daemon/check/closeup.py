@@ -25,7 +25,7 @@ class Closeup(NamedTuple):
 
     points: Points
     pieces: Indices  # which of the draft's drew it
-    seen: Matrix  # what anyone could measure in the outline
+    seen: Matrix  # what anyone could measure in the outline. Learned styles rely on its columns.
     made: Matrix  # what is known from how it was made
     neighbours: Indices  # two for each stride along the edge, and then those that it faces
 

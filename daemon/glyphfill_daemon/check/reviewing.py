@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from glyphfill_daemon.check.along_edge import along_edge
+from glyphfill_daemon.check.along_edge import along_edge, risks_along
 from glyphfill_daemon.check.closeup import Closeup
 from glyphfill_daemon.check.critic import Review
 from glyphfill_daemon.check.judge import Verdict
@@ -20,6 +20,7 @@ from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.lifted import Lifted
 from glyphfill_daemon.compose.plan import borrowing
 from glyphfill_daemon.compose.tips import tips
+from glyphfill_daemon.models.edge_critic import EdgeCritic
 from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.references.frame import Frame
 from glyphfill_daemon.references.habits import Habits
@@ -34,14 +35,19 @@ _NOWHERE = np.zeros(2)
 class Critic:
     """Of one master. A sign counts for less, the more of it the references have."""
 
-    def __init__(self, references: Sequence[Reference], frame: Frame, habits: Habits) -> None:
-        self.frame, self.habits = frame, habits
+    def __init__(
+        self,
+        references: Sequence[Reference],
+        frame: Frame,
+        habits: Habits,
+        pardons: EdgeCritic | None,
+    ) -> None:
+        self.frame, self.habits, self.pardons = frame, habits, pardons
         drafts = list(map(self.as_draft, references))
         self.standard = Standard.of(references, drafts)
         usual: dict[str, float] = defaultdict(float)
         examined = [self.examine(each, made=False) for each in drafts]
-        on_edges = along_edge([closeup for _, closeup in examined])
-        found = [sum(sign.amount for sign in signs) for signs in on_edges]
+        found = [each.sum() for each in risks_along([closeup for _, closeup in examined], pardons)]
         for signs, _ in examined:
             for sign in signs:
                 usual[sign.name] += sign.amount / (len(references) + 2) * (sign.name in TROUBLES)
@@ -79,8 +85,11 @@ class Critic:
         return signs, closeup._replace(made=closeup.made * made)
 
     def _reviews(self, examined: Sequence[tuple[list[Sign], Closeup]]) -> list[Review]:
-        found = along_edge([closeup for _, closeup in examined], 1 / self.standard.oddness)
-        return [Review(signs + more) for (signs, _), more in zip(examined, found, strict=True)]
+        found = risks_along([closeup for _, closeup in examined], self.pardons)
+        return [
+            Review([*signs, *along_edge(closeup, risks / self.standard.oddness)])
+            for (signs, closeup), risks in zip(examined, found, strict=True)
+        ]
 
 
 def with_spelling(review: Review, verdict: Verdict, draft: Draft) -> Review:

@@ -10,6 +10,7 @@ from glyphfill_daemon.models.hfh import FORMAT
 
 STRIDES = 1, 2, 5  # in spots
 _PAIRS = 0, 1, 3, 2  # which two neighbours each layer sees. Pair 3 is the spots that face it.
+_RARE = 10  # an untrained network finds a risk of e to minus this at each spot
 
 
 class EdgeCritic(ModelMixin, ConfigMixin):
@@ -22,6 +23,11 @@ class EdgeCritic(ModelMixin, ConfigMixin):
         self.layers = nn.ModuleList(nn.Linear(3 * width, width) for _ in _PAIRS)
         self.leave = nn.Sequential(nn.Linear(width, width), nn.SiLU(), nn.Linear(width, kinds))
 
+    def at_even_odds(self) -> "EdgeCritic":
+        """For one that is to tell two equally common kinds of spot apart."""
+        nn.init.constant_(self.get_parameter("leave.2.bias"), _RARE)
+        return self
+
     def forward(self, spots: Tensor, neighbours: Tensor) -> Tensor:
         """The risk of each kind of trouble at each spot. Risks add up."""
         x = F.silu(self.enter(spots))
@@ -29,4 +35,4 @@ class EdgeCritic(ModelMixin, ConfigMixin):
             two = x.index_select(0, neighbours[:, 2 * pair : 2 * pair + 2].flatten())
             x = x + F.silu(layer(torch.cat([x, two.view(len(x), -1)], 1)))
         logs: Tensor = self.leave(x)
-        return (logs - 10).clamp(-25, 3).exp()
+        return (logs.float() - _RARE).clamp(-25, 3).exp()

@@ -10,12 +10,15 @@ from glyphfill.contract.options import Engine
 from glyphfill_daemon.check.reader import Reader
 from glyphfill_daemon.models.cascade import Cascade
 from glyphfill_daemon.models.ccfont import Composer
-from glyphfill_daemon.models.hardware import best_device
+from glyphfill_daemon.models.edge_critic import EdgeCritic
+from glyphfill_daemon.models.hardware import CPU, best_device
+from glyphfill_daemon.models.loading import load_model
 from glyphfill_daemon.models.sampler import Sampler
 
 SHIPPED = Path(__file__).parents[1] / "weights" / "model"
 # A model's folder holds its base model, and each of these in a subfolder. It may lack any.
 BASE, ENLARGER, CCFONT, PAINTER = "", "enlarger", "ccfont", "painter"
+CRITIC = "critic"  # what `learn` found the critic should pardon in one font
 PARTS = {Engine.HFH: BASE, Engine.CCFONT: CCFONT}
 
 
@@ -23,7 +26,7 @@ def has(folder: Path, part: str) -> bool:
     if part != BASE:
         return (folder / part).exists()
     # A folder with nothing at all is a mistake, which loading will explain.
-    others = (has(folder, each) for each in (ENLARGER, CCFONT, PAINTER))
+    others = (has(folder, each) for each in (ENLARGER, CCFONT, PAINTER, CRITIC))
     return any(folder.glob("*.safetensors")) or not any(others)
 
 
@@ -41,6 +44,7 @@ class Models:
     cascade: Cascade
     composer: Composer
     reader: Reader
+    pardons: EdgeCritic | None
 
     def version(self, engine: Engine = Engine.HFH) -> str:
         if engine is Engine.CCFONT:
@@ -57,4 +61,5 @@ def models_in(folder: Path) -> Models:
     device = best_device()
     base, enlarger, ccfont = (part_of(folder, part) for part in (BASE, ENLARGER, CCFONT))
     engines = Sampler(base, device), Cascade(enlarger, device), Composer(ccfont, device)
-    return Models(folder, *engines, Reader(device))
+    pardons = load_model(folder / CRITIC, CPU, EdgeCritic)[0] if has(folder, CRITIC) else None
+    return Models(folder, *engines, Reader(device), pardons)

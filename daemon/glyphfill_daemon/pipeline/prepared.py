@@ -170,12 +170,12 @@ class PreparedFont:
     def _critic(self, number: int) -> Critic:
         master, some = self.masters[number], [*sample_of(self.style.references, SAMPLE).values()]
         if number == self.lead:
-            return Critic(some, master.frame, self.style.habits)
+            return Critic(some, master.frame, self.style.habits, self.models.pardons)
         drawn = ((each.parts.char, each.region) for each in some)
         some = [
             Reference.prepare(c, master.drawings.outlines[c], master.frame, r) for c, r in drawn
         ]
-        return Critic(some, master.frame, master.habits)
+        return Critic(some, master.frame, master.habits, self.models.pardons)
 
     def _judge(self, master: int, trees: list[Part]) -> Judge:
         some = [self.style.parts(tree.char) for tree in trees[:: len(trees) // _SAMPLE + 1]]

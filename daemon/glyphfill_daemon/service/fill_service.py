@@ -14,7 +14,7 @@ from glyphfill.contract.errors import InputError
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill_daemon.geometry.raster import CANVAS_PX
 from glyphfill_daemon.models.hardware import choose_device
-from glyphfill_daemon.pipeline.model_set import PARTS, Models, has, models_in
+from glyphfill_daemon.pipeline.model_set import CRITIC, PARTS, Models, has, models_in
 from glyphfill_daemon.service.bugs import Bug, guarded_one
 from glyphfill_daemon.service.colour.references import ColouringCache, check_learned
 from glyphfill_daemon.service.filling import Filling
@@ -56,7 +56,9 @@ class FillService:
         started = pb.Started(
             region=filling.region if received.references.keys() - {Script.THAI} else "",
             model=filling.models.version(received.engine),
-            learned=bool(learned and has(learned, PARTS[received.engine])),
+            learned=bool(
+                learned and (has(learned, PARTS[received.engine]) or has(learned, CRITIC))
+            ),
             learned_damaged=damaged,
             left_out=vetted.left_out(),
             notice=choose_device().notice,
@@ -89,6 +91,7 @@ class FillService:
         deadline, filling = time.monotonic() + job.seconds, self._filling(received, self.models)
         # A fill has no use for the training code, so it is loaded only now.
         from glyphfill_daemon.service.learn.colour import learn_colour
+        from glyphfill_daemon.service.learn.critic import learn_critic
         from glyphfill_daemon.service.learn.shapes import ScriptToLearn, held_aside, learn_shapes
 
         asides = {
@@ -109,6 +112,7 @@ class FillService:
                 rest = references.without(aside)
                 prepared = yield from self.prepared_fonts.prepare(rest, purpose, helpers)
             scripts.append(ScriptToLearn(prepared, references, aside, received.engine))
+        yield from learn_critic(scripts, self.learned, self.workers.in_batches)
         yield from learn_shapes(scripts, deadline, self.learned, self.workers.in_batches)
 
     def _filling(self, received: ReceivedJob, models: Models) -> Filling:

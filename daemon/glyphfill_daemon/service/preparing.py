@@ -88,7 +88,12 @@ class PreparedFontCache:
         if len(core) < len(known):
             further = FurtherReferences(studies, Relatives(known, set(core), accepted))
         how = frames, region, purpose.drawn_for, models.reader.device.type
-        key = "standards", {char: known[char] for char in core}, how
+        key = (
+            "standards",
+            {char: known[char] for char in core},
+            how,
+            models.pardons and models.folder.name,
+        )
         standards = kept.prepared.standards if kept else STUDIES.get(key)
         prepared = PreparedFont(models, drawn, frames, region, studied, standards, further)
         if not standards:

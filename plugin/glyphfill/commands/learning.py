@@ -24,8 +24,12 @@ def learn(
     if not 0 < minutes <= limits.MINUTES:
         raise InputError(f"The minutes must be more than 0, and at most {limits.MINUTES:,}.")
     job = request.job(seconds=60 * minutes)
-    found = {each.colour: _learning(each) for each in _run(family, job, progress, colours)}
-    return replace(found.get(False, Learning(False, 0, 0, 0, 0)), colour=found.get(True))
+    found = {
+        "colour" if each.colour else "critic" if each.critic else "shapes": _learning(each)
+        for each in _run(family, job, progress, colours)
+    }
+    shapes = found.get("shapes", Learning(False, 0, 0, 0, 0))
+    return replace(shapes, colour=found.get("colour"), critic=found.get("critic"))
 
 
 def forget(family: Family) -> bool:

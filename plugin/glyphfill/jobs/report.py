@@ -184,6 +184,7 @@ class Learning:
     error_before: float
     error_after: float
     colour: "Learning | None" = None  # in a font that has coloured references
+    critic: "Learning | None" = None  # in one whose own glyphs the critic finds fault with
 
 
 @dataclass(frozen=True)

@@ -196,7 +196,10 @@ def of_learning(found: Learning) -> str:
         if found.colour
         else []
     )
-    return "\n".join(colour + (shapes if found.held_aside else []))
+    lines = colour + (shapes if found.held_aside else [])
+    if found.critic and found.critic.kept:
+        lines.append("The critic took some of your habits for faults. It will now allow for them.")
+    return "\n".join(lines)
 
 
 def _gain(what: str, found: Learning) -> str:

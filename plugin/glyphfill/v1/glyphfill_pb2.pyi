@@ -571,6 +571,7 @@ class Learned(_message.Message):
     ERROR_BEFORE_FIELD_NUMBER: _builtins.int
     ERROR_AFTER_FIELD_NUMBER: _builtins.int
     COLOUR_FIELD_NUMBER: _builtins.int
+    CRITIC_FIELD_NUMBER: _builtins.int
     kept: _builtins.bool
     """The result is stored, since it was better. When forgetting: there was one to forget."""
     held_aside: _builtins.int
@@ -580,6 +581,10 @@ class Learned(_message.Message):
     error_after: _builtins.float
     colour: _builtins.bool
     """This is about colour, and the errors are in it. One about shapes may follow."""
+    critic: _builtins.bool
+    """This is about the critic, and one about shapes follows. The errors are the risk that it finds
+    in the designer's glyphs, over that in drafts of them.
+    """
     def __init__(
         self,
         *,
@@ -589,10 +594,11 @@ class Learned(_message.Message):
         error_before: _builtins.float = ...,
         error_after: _builtins.float = ...,
         colour: _builtins.bool = ...,
+        critic: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["colour", b"colour", "error_after", b"error_after", "error_before", b"error_before", "held_aside", b"held_aside", "kept", b"kept", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["colour", b"colour", "critic", b"critic", "error_after", b"error_after", "error_before", b"error_before", "held_aside", b"held_aside", "kept", b"kept", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
