@@ -4,12 +4,15 @@
     python -m benchmarks.critic fit reviews/*/    # once each folder has its grades.tsv
 
 `fit` first scores each face with a critic that has not seen it, and then writes the weights.
+For a second opinion, have a copy of a folder graded, with `+2` added to its name.
 """
 
 import argparse
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count, takewhile
 from pathlib import Path
 from random import Random
 
@@ -20,7 +23,7 @@ from ufoLib2 import Font
 
 from benchmarks import blind
 from benchmarks.corpus_faces import REFERENCES, glyphs_of, prepared_fonts
-from benchmarks.critic_fit import Example, fitted
+from benchmarks.critic_fit import Example, Fitted, Opinion, fitted
 from glyphfill.contract.options import Effort
 from glyphfill.state import drawing
 from glyphfill.state.provenance import KEY
@@ -37,9 +40,14 @@ from glyphfill_daemon.service.intake import outline_of
 OURS, THEIRS = 78, 12  # in one review
 _FOLDS = 3
 _CELL_PX = 240  # of the canvas, in the cell of a sheet
-_WHERE = """On the line of a glyph that is not `keep`, go on with where its fault is. Give two
-numbers: the percent of the glyph's own cell from the left, and from the top. Then add a few words
-on what is wrong.
+_NUMBER = re.compile(r"[\d.]+[%,]*")
+_WHERE = """Go on with these on every line, for `keep` too, where the fault is the glyph's weakest:
+
+1. Two numbers for where that fault is: the percent of the glyph's own cell from the left, and from
+   the top.
+2. The chance that a second strict reviewer would not keep the glyph, such as `35%`. Use the whole
+   range: under 5% for a flawless glyph, near 50% where you hesitated, over 95% for a plain fault.
+3. Unless it is `keep`, a few words on what is wrong.
 """
 
 
@@ -99,32 +107,36 @@ def deal_earlier(
     _write(prepared, hand, folder, chance)
 
 
-def examples(folder: Path, review: int) -> Iterator[Example]:
-    shown, said = np.load(f"{folder.resolve()}.npz"), blind.said(folder)
-    for number, glyph in enumerate(blind.graded(folder)):
-        at = None
-        if not glyph.kept and len(said[number]) > 3:
-            across, down = (float(word.strip(",")) / 100 - 0.5 for word in said[number][2:4])
-            at = torch.tensor([across, -down]) * _CELL_PX + CANVAS_PX / 2
+def _opinion(words: list[str], review: int) -> Opinion:
+    """A line of grades may end before the place, or before the doubt."""
+    numbers = [float(word.strip("%,")) / 100 for word in takewhile(_NUMBER.fullmatch, words[2:5])]
+    at = None
+    if len(numbers) > 1:
+        across, up = numbers[0] - 0.5, 0.5 - numbers[1]
+        at = across * _CELL_PX + CANVAS_PX / 2, up * _CELL_PX + CANVAS_PX / 2
+    kind = KINDS.index(words[1] if words[1:] and words[1] in KINDS else Trouble.SHAPE)
+    doubt = numbers[2] if len(numbers) > 2 and "%" in words[4] else None
+    return Opinion(review, blind.GRADES.index(words[0]), kind, at, doubt)
+
+
+def examples(folder: Path, numbers: Iterator[int]) -> Iterator[Example]:
+    """Each review of the folder takes one of the `numbers`."""
+    shown, copies = np.load(f"{folder.resolve()}.npz"), folder.parent.glob(f"{folder.name}+*")
+    reviews = {next(numbers): blind.said(each) for each in (folder, *sorted(copies))}
+    for number in range(len(blind.key_of(folder))):
         signs, points, seen, made, neighbours = (
             torch.from_numpy(shown[f"{number}.{name}"])
             for name in ("signs", "points", "seen", "made", "neighbours")
         )
+        opinions = [_opinion(said[number], review) for review, said in reviews.items()]
         yield Example(
-            review,
-            signs.float(),
-            points.float(),
-            seen.half(),
-            made.half(),
-            neighbours.short(),
-            blind.GRADES.index(glyph.grade),
-            KINDS.index(glyph.fault if glyph.fault in KINDS else Trouble.SHAPE),
-            at,
+            signs.float(), points.float(), seen.half(), made.half(), neighbours.short(), opinions
         )
 
 
 def fit(folders: list[Path], folds: int) -> None:
-    reviews = {folder: list(examples(folder, n)) for n, folder in enumerate(folders)}
+    folders, numbers = [each for each in folders if "+" not in each.name], count()
+    reviews = {folder: list(examples(folder, numbers)) for folder in folders}
     faces, unseen = sorted({folder.name.partition("@")[0] for folder in folders}), []
     for fold in range(folds):
         held = [each for each in folders if each.name.partition("@")[0] in faces[fold::folds]]
@@ -134,7 +146,10 @@ def fit(folders: list[Path], folds: int) -> None:
             unseen += [replace(glyph, confidence=confidence) for glyph, confidence in pairs]
     print(len(folders), "reviews of", len(faces), "faces:", json.dumps(blind.tally(unseen)))
 
-    model = fitted([each for some in reviews.values() for each in some])
+    store(fitted([each for some in reviews.values() for each in some]))
+
+
+def store(model: Fitted) -> None:
     model.network.half().save_pretrained(critic.WEIGHTS)
     weights = {
         name: round(each, 4) for name, each in zip(NAMES, model.weights.tolist(), strict=True)

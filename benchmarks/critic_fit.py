@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import softplus
+from torch.nn.functional import pad, smooth_l1_loss, softplus
 
 from glyphfill_daemon.check.signs import KINDS, MADE, NAMES
 from glyphfill_daemon.models.edge_critic import EdgeCritic
+from glyphfill_daemon.models.hardware import CPU, precision
 from glyphfill_daemon.training.trainers.muon import Muon
 
-_RATE, _DECAY, _ROUNDS = 0.015, 0.7, 12
+_RATE, _DECAY, _ROUNDS = 0.015, 0.4, 9
 _BATCH, _WIDTH = 24, 32
 _NEAR_PX = 12  # how well a reviewer says where a fault is
 _PLACE = 1.0  # what that counts for, beside the grade
 _REDRAWN = 0.5  # and the same for the step from `touch` to `redraw`
+_STATED = 1.0  # and for the doubt that a reviewer states, which says more than a grade
+_SIZES = 2048  # spots are padded to a multiple of this, as each new size is slow to set up
 _UNKNOWN = 0.15  # how often the network is not told how a glyph was made
 # Before any grade, a sign is taken to add this much risk to the mean glyph that has it.
 _USUAL_RISK, _DOUBT = 0.004, 1.2  # and the log of its weight is known to within this
@@ -26,19 +30,26 @@ _LEAST = {"misread": 0.15, "borrowed": 0.5, "lopsided": 0.15}
 _IN_DRAWING = torch.tensor([name not in MADE for name in NAMES])
 
 
-@dataclass(frozen=True)
-class Example:
-    """A glyph as the critic saw it, and what a reviewer said."""
+class Opinion(NamedTuple):
+    """What one reviewer said of a glyph."""
 
     review: int
+    failures: int  # 0 to keep, 1 to touch and 2 to redraw
+    kind: int  # of KINDS
+    at: tuple[float, float] | None  # its weakest spot
+    doubt: float | None  # the chance, as they see it, that another would not keep it
+
+
+@dataclass(frozen=True)
+class Example:
+    """A glyph as the critic saw it, and what reviewers said."""
+
     signs: Tensor  # the total of each
     points: Tensor  # these four are its `Closeup`'s
     seen: Tensor
     made: Tensor
     neighbours: Tensor
-    failures: int  # 0 to keep, 1 to touch and 2 to redraw
-    kind: int  # of KINDS, or -1
-    at: Tensor | None
+    opinions: list[Opinion]
 
 
 class Fitted(nn.Module):
@@ -51,7 +62,9 @@ class Fitted(nn.Module):
         self.prior = torch.log(_USUAL_RISK / torch.sqrt(typical * (amounts.mean(0) + 0.02)))
         self.least = torch.tensor([_LEAST.get(name, 0) for name in NAMES])
         self.log_weights = nn.Parameter(self.prior.clone())
-        self.strictness = nn.Parameter(torch.zeros(max(each.review for each in examples) + 1))
+        reviews = max(said.review for each in examples for said in each.opinions) + 1
+        self.strictness = nn.Parameter(torch.zeros(reviews))
+        self.stating = nn.Parameter(torch.tensor([1.0, 0]))  # from true log odds to stated ones
         self.to_redraw = nn.Parameter(torch.tensor(2.0))  # in log odds
         inputs = examples[0].seen.shape[1] + examples[0].made.shape[1]
         self.network = EdgeCritic(inputs, _WIDTH, len(KINDS))
@@ -66,24 +79,38 @@ class Fitted(nn.Module):
         spots = torch.cat([torch.cat([each.seen, each.made * told], 1) for each, told in pairs])
         firsts = np.cumsum([0, *counts[:-1]])
         neighbours = torch.cat([e.neighbours.int() + n for e, n in zip(batch, firsts, strict=True)])
-        risks = self.network(spots.float(), neighbours)
+        spare = -len(spots) % _SIZES
+        with precision(CPU):
+            risks = self.network(
+                pad(spots, (0, 0, 0, spare)).float(), pad(neighbours, (0, 0, 0, spare)).long()
+            )
         signs = torch.stack([each.signs * (told | _IN_DRAWING) for each, told in pairs])
-        return risks.split(counts), signs @ self.weights
+        return risks[: len(spots)].split(counts), signs @ self.weights
 
     def loss(self, batch: Sequence[Example], known: Sequence[bool]) -> Tensor:
-        total = torch.zeros(())
-        for each, spots, of_signs in zip(batch, *self.risks(batch, known), strict=True):
-            risk = spots.sum() + of_signs
-            felt = risk.log() + self.strictness[each.review]
-            failed, redrawn = felt, felt - self.to_redraw
-            total += softplus(-failed if each.failures else failed)
-            total += _REDRAWN * softplus(-redrawn if each.failures == 2 else redrawn)
-            if each.at is not None:
-                near = torch.exp(-(each.points - each.at).square().sum(1) / (2 * _NEAR_PX**2))
-                named = 0.3 + 0.7 * (torch.arange(len(KINDS)) == each.kind)
-                there = (near + 0.003) @ spots @ named
-                total -= _PLACE * torch.log(there / spots.sum())
-        return total / len(batch)
+        losses = [
+            sum(self._loss(each.points, spots, of_signs, said) for said in each.opinions)
+            / len(each.opinions)
+            for each, spots, of_signs in zip(batch, *self.risks(batch, known), strict=True)
+        ]
+        return torch.stack(losses).mean()
+
+    def _loss(self, points: Tensor, spots: Tensor, of_signs: Tensor, said: Opinion) -> Tensor:
+        on_edge = spots.sum()
+        failed = (on_edge + of_signs).log() + self.strictness[said.review]
+        redrawn, sure_of_place = failed - self.to_redraw, float(said.failures > 0)
+        loss = softplus(-failed if said.failures else failed)
+        loss += _REDRAWN * softplus(-redrawn if said.failures == 2 else redrawn)
+        if said.doubt is not None:
+            stated = torch.tensor(said.doubt).logit(0.02)
+            loss += _STATED * smooth_l1_loss(self.stating[0] * failed + self.stating[1], stated)
+            sure_of_place = min(max(sure_of_place, 1.5 * said.doubt), 1)
+        if said.at is not None:
+            squares = (points - torch.tensor(said.at)).square() @ torch.ones(2)
+            near = (squares / (-2 * _NEAR_PX**2)).clamp(min=-20).exp()
+            named = 0.3 + 0.7 * (torch.arange(len(KINDS)) == said.kind)
+            loss -= _PLACE * sure_of_place * torch.log((near + 0.003) @ spots @ named / on_edge)
+        return loss
 
     @torch.no_grad()
     def confidences(self, examples: Sequence[Example], known: bool = True) -> list[float]:

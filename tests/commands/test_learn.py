@@ -61,7 +61,7 @@ def test_the_critic_learns_to_pardon_a_habit_but_not_a_collision(own_home, serif
     service = FillService()
     found = next(e.learned for e in service.learn(received(path, seconds=600)) if e.learned.critic)
     assert found.kept
-    assert found.error_after < 0.9 * found.error_before
+    assert found.error_after < 0.8 * found.error_before
 
     started, *_ = service.fill(received(path, code_points=[ord("桐")]))
     before, after = prepare(font), service.prepared_fonts.styles.newest_first()[0].prepared

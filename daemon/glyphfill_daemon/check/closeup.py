@@ -6,6 +6,7 @@ import numpy as np
 
 from glyphfill_daemon.characters.parts import with_directions
 from glyphfill_daemon.characters.skeleton import LINE_POINTS, Kind
+from glyphfill_daemon.check.as_written import as_written
 from glyphfill_daemon.check.rarity import Rarity
 from glyphfill_daemon.compose.demands import Assembly
 from glyphfill_daemon.compose.draft import Draft, Piece
@@ -57,12 +58,14 @@ class Closeup(NamedTuple):
             roles[:, 1] == LINE_POINTS - 1,
             (roles[:, 0] == Kind.LEVEL.value) | (roles[:, 0] == Kind.UPRIGHT.value),
         ]
+        strokes = np.concatenate([each.pairing.strokes for each in assembly.draft.pieces])
         made = [
             piece != piece[after],
             piece != piece[opposite],
             np.concatenate([_history(each, stem_px) for each in assembly.draft.pieces]).take(
                 under, 0
             ),
+            as_written(assembly.draft, edge, strokes.take(under), roles[:, 1]),
         ]
         along = [edge.along(way * stride) for stride in STRIDES for way in (-1, 1)]
         seen_rows, made_rows = (np.column_stack(each).astype(np.float32) for each in (seen, made))
@@ -107,6 +110,8 @@ def _history(piece: Piece, stem_px: float) -> Matrix:
         np.tanh((piece.lifted.aside - stem_px / 2) / 10),
         np.tanh((piece.lifted.lacking[piece.lifted.line] - stem_px / 2) / 10),
         1,
+        min(len(step.target.strokes) - len(step.pairs), 2),
+        np.log(len(step.pairs)) / 2,
     )
     found = np.empty((len(columns), len(dent)), np.float32)
     for n, column in enumerate(columns):

@@ -28,7 +28,8 @@ from glyphfill_daemon.references.reference import Reference
 
 SAMPLE = 40  # references that set the standard
 _MOST_MISREAD = 5.0
-_USUAL_RISK = 0.12  # that the network finds in a reference of a neat face, at most
+_USUAL_RISK = 0.3  # that the network finds in a reference
+_NEATEST = 0.7  # as a share of that: in a neater face, a fault stands out no more
 _NOWHERE = np.zeros(2)
 
 
@@ -51,7 +52,7 @@ class Critic:
         for signs, _ in examined:
             for sign in signs:
                 usual[sign.name] += sign.amount / (len(references) + 2) * (sign.name in TROUBLES)
-        oddness = max(float(np.median(found)) / _USUAL_RISK, 1)
+        oddness = max(float(np.median(found)) / _USUAL_RISK, _NEATEST)
         self.standard = replace(self.standard, usual=usual, oddness=oddness)
 
     def of_drafts(self, drafts: Sequence[Draft]) -> list[Review]:

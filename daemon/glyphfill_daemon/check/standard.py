@@ -26,7 +26,7 @@ class Standard:
     rarity: Rarity
     displaced_px: float  # few strokes lie further from the content font's
     usual: Mapping[str, float] = field(default_factory=dict)  # of each sign, in a reference
-    oddness: float = 1  # how many times too much the network finds in the references
+    oddness: float = 1  # what the network finds in the references, over what is usual in a face
 
     @classmethod
     def of(cls, references: Sequence[Reference], drafts: Sequence[Draft]) -> "Standard":

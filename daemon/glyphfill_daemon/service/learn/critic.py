@@ -21,9 +21,9 @@ from glyphfill_daemon.service.learn.styles import LearnedStyles
 from glyphfill_daemon.service.workers import InBatches
 from glyphfill_daemon.training.pardons import STEPS, pardons_for
 
-_ODD = 1.5  # in a neater face, pardons rank glyphs a little worse
+_ODD = 1.5  # a neater face gains nothing
 _MOST = 160  # characters of each script
-_BETTER = 0.9
+_BETTER = 0.8
 
 
 class Pair(NamedTuple):
