@@ -66,6 +66,7 @@ def test_the_critic_learns_to_pardon_a_habit_but_not_a_collision(own_home, serif
     started, *_ = service.fill(received(path, code_points=[ord("桐")]))
     before, after = prepare(font), service.prepared_fonts.styles.newest_first()[0].prepared
     assert started.started.learned
+    assert after.models.pardons.config.inputs == 32  # more or fewer would need a migration
     sound = search(before, "桐", DrawOptions())[0].draft
     left, right = sorted(sound.pieces, key=lambda piece: piece.centre[0])
     crashed = replace(sound, pieces=[left, replace(right, centre=right.centre - (22, 0))])

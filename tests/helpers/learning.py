@@ -32,7 +32,7 @@ def raise_waist(font):
 
 
 def nick(font):
-    """A habit of finish that looks like a fault: a nick in the middle of each long, upright edge."""
+    """A habit of finish that looks like a fault: a nick in each long, upright edge."""
     for contour in (contour for glyph in font for contour in glyph):
         for number, end in reversed(list(enumerate(contour))):
             start = contour[number - 1]

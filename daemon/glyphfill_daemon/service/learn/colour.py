@@ -66,10 +66,14 @@ def learn_colour(
     after = error(model := trainer.model.cpu().eval().half().float())
     kept = _Learned(model if after < before else base, received.coloured)
     styles.keep(received.references.values(), kept, PAINTER)
-    figures = {"error_before": before, "error_after": after}
     yield pb.FillEvent(
         learned=pb.Learned(
-            kept=after < before, held_aside=count, steps=trainer.step, colour=True, **figures
+            kept=after < before,
+            held_aside=count,
+            steps=trainer.step,
+            colour=True,
+            error_before=before,
+            error_after=after,
         )
     )
     return True

@@ -74,7 +74,13 @@ def learn_critic(
     before, after = false_alarms(aside, None), false_alarms(aside, pardons)
     if kept := after < _BETTER * before:
         styles.keep([script.references for script in scripts], pardons.half(), CRITIC)
-    figures = {"error_before": before, "error_after": after}
     yield pb.FillEvent(
-        learned=pb.Learned(kept=kept, held_aside=len(aside), steps=STEPS, critic=True, **figures)
+        learned=pb.Learned(
+            kept=kept,
+            held_aside=len(aside),
+            steps=STEPS,
+            critic=True,
+            error_before=before,
+            error_after=after,
+        )
     )
