@@ -15,7 +15,7 @@ from glyphfill_daemon.models.edge_critic import EdgeCritic
 from glyphfill_daemon.models.hardware import CPU, precision
 from glyphfill_daemon.training.trainers.muon import Muon
 
-_RATE, _DECAY, _ROUNDS = 0.015, 0.4, 9
+_RATE, _DECAY, _ROUNDS = 0.015, 0.4, 12
 _BATCH, _WIDTH = 24, 32
 _NEAR_PX = 12  # how well a reviewer says where a fault is
 _PLACE = 1.0  # what that counts for, beside the grade

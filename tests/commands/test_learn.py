@@ -25,7 +25,7 @@ from glyphfill_daemon.training import adapting
 from tests.conftest import HAN, files, fill, glyphfill, refusal
 from tests.helpers.commands import run, start
 from tests.helpers.learning import learned, nick, raise_waist, received
-from tests.helpers.prepared import outlines, prepare
+from tests.helpers.prepared import outlines, prepare, review_of
 
 
 def test_learning_a_habit_brings_new_glyphs_nearer_to_it(own_home, serif, tmp_path):
@@ -70,7 +70,9 @@ def test_the_critic_learns_to_pardon_a_habit_but_not_a_collision(own_home, serif
     sound = search(before, "桐", DrawOptions())[0].draft
     left, right = sorted(sound.pieces, key=lambda piece: piece.centre[0])
     crashed = replace(sound, pieces=[left, replace(right, centre=right.centre - (22, 0))])
-    rises = [each.review(crashed).risk - each.review(sound).risk for each in (before, after)]
+    rises = [
+        review_of(each, crashed).risk - review_of(each, sound).risk for each in (before, after)
+    ]
     assert after.critics[0].standard.oddness < 0.5 * before.critics[0].standard.oddness
     assert rises[1] > rises[0] > 0
 

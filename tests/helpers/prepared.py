@@ -21,3 +21,8 @@ def prepare(font, region=Region.SC):
     return PreparedFont(
         models, drawn, frames, region, study(models, drawn, frames, region, list(shapes))
     )
+
+
+def review_of(prepared, draft):
+    """In the leading master, without its spelling."""
+    return prepared.critics[prepared.lead].of_drafts([draft])[0]

@@ -16,7 +16,7 @@ from glyphfill_daemon.pipeline import search as searching
 from glyphfill_daemon.pipeline.attempt import DrawOptions
 from glyphfill_daemon.pipeline.search import search
 from tests.conftest import HAN, noto_sans
-from tests.helpers.prepared import outlines, prepare
+from tests.helpers.prepared import outlines, prepare, review_of
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def test_every_sign_has_a_weight():
 
 
 def test_a_collision_is_named_and_placed(prepared, sound):
-    review = prepared.review(changed(sound.draft, centre=lambda centre: centre - (22, 0)))
+    review = review_of(prepared, changed(sound.draft, centre=lambda centre: centre - (22, 0)))
     worst = review.spots()[0]
     assert review.confidence < 0.75 * sound.review.confidence
     assert worst.trouble is Trouble.COLLISION
@@ -50,16 +50,16 @@ def test_a_collision_is_named_and_placed(prepared, sound):
 
 
 def test_a_light_piece_is_blamed_for_its_weight(prepared, sound):
-    review = prepared.review(changed(sound.draft, weight=lambda weight: 0.6 * weight))
+    review = review_of(prepared, changed(sound.draft, weight=lambda weight: 0.6 * weight))
     assert review.confidence < 0.5
     assert [sign.pieces for sign in review.signs if sign.name == "lopsided"] == [(1,)]
-    assert (review.blame(2) - prepared.review(changed(sound.draft)).blame(2)).argmax() == 1
+    assert (review.blame(2) - review_of(prepared, changed(sound.draft)).blame(2)).argmax() == 1
 
 
 def test_a_review_does_not_depend_on_its_batch(prepared, sound):
     drafts = [changed(sound.draft, centre=lambda centre: centre - (22, 0)), sound.draft]
     together = [each.risk for each in prepared.critics[0].of_drafts(drafts)]
-    assert together == pytest.approx([prepared.review(each).risk for each in drafts], rel=0.01)
+    assert together == pytest.approx([review_of(prepared, each).risk for each in drafts], rel=0.01)
 
 
 def test_the_designers_own_glyphs_are_not_doubted(prepared, serif):

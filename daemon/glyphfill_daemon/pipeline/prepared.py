@@ -10,13 +10,11 @@ from torch import Tensor
 
 from glyphfill_daemon.characters.content import ContentSource
 from glyphfill_daemon.characters.parts import Part
-from glyphfill_daemon.check.critic import Review
 from glyphfill_daemon.check.evidence import ABSENT
 from glyphfill_daemon.check.judge import Judge, Verdict
 from glyphfill_daemon.check.look_alikes import mistaken
 from glyphfill_daemon.check.reviewing import SAMPLE, Critic
 from glyphfill_daemon.compose.completion import Twins
-from glyphfill_daemon.compose.draft import Draft
 from glyphfill_daemon.compose.masters import Drawings, Master
 from glyphfill_daemon.compose.style import Style
 from glyphfill_daemon.geometry.arrays import Image, Matrix
@@ -162,10 +160,6 @@ class PreparedFont:
         for name in {part.name for part in tree.walk()} & judge.drawn.keys():
             both.drawn[name] += judge.drawn[name]
         return both
-
-    def review(self, draft: Draft, master: int | None = None) -> Review:
-        """Of a draft in a master, or else the lead, without its spelling."""
-        return self.critics[self.lead if master is None else master].of_drafts([draft])[0]
 
     def _critic(self, number: int) -> Critic:
         master, some = self.masters[number], [*sample_of(self.style.references, SAMPLE).values()]
