@@ -28,8 +28,8 @@ def plain(pristine, tmp_path_factory):
 
 
 def is_like(font, plain, char, *move, within=0.07):
-    """Rounding can tip the choice between two references that serve equally well."""
-    ours, theirs = (each[f"uni{ord(char):04X}"].lib[KEY]["sources"] for each in (font, plain))
+    """A small change can tip the choice of a reference, or of where that is taken apart."""
+    ours, theirs = (each[f"uni{ord(char):04X}"].lib[KEY]["pieces"] for each in (font, plain))
     return distance(picture(font, char, *move), picture(plain, char)) < (
         within if ours == theirs else 0.13
     )
@@ -220,7 +220,10 @@ def test_references_may_start_off_the_curve_and_have_open_corners(ufo, plain):
             contour.points = points[start:] + points[:start]
     font.save()
     fill(ufo, "--chars", WANTED)
-    assert all(is_like(Font.open(ufo), plain, char) for char in WANTED)
+    font = Font.open(ufo)
+    assert all(is_like(font, plain, char) for char in WANTED)
+    for name in (f"uni{ord(char):04X}" for char in WANTED):
+        assert font[name].lib[KEY]["confidence"] > plain[name].lib[KEY]["confidence"] - 0.2
 
 
 def test_a_compatibility_ideograph_is_not_its_twin(ufo):

@@ -28,9 +28,8 @@ def merged(edge: Polyline) -> list[Points]:
     counters: dict[int, list[shapely.Geometry]] = defaultdict(list)
     for ring, shape in zip(np.split(edge.points, lasts[:-1] + 1), edge.shape[lasts], strict=True):
         if len(ring) > 2:
-            filled = shapely.make_valid(
-                shapely.polygons(ring), method="structure", keep_collapsed=False
-            )
+            # This drops loops that are wound the other way, such as an open corner's.
+            filled = shapely.buffer(shapely.polygons(ring), 0)
             (outer if area(ring) > 0 else counters)[shape].append(filled)
     shapes = [shapely.union_all(outer[n]).difference(shapely.union_all(counters[n])) for n in outer]
     ink = shapely.orient_polygons(shapely.get_parts(shapely.union_all(shapes)))
