@@ -26,8 +26,8 @@ KIT = Path("build/kit/kit.txz").resolve()
 WORK = Path(tempfile.gettempdir(), "glyphfill-kit")
 CARRIED = (
     "diffusers filelock freetype-py glyphsLib grpcio grpcio-health-checking importlib_metadata "
-    "manimgx-fonts-cjk openstep-plist platformdirs protobuf psutil pylopdf-fonts-th shapely "
-    "skia-pathops ufoLib2 zipp"
+    "manimgx-fonts-cjk openstep-plist platformdirs protobuf psutil pyclipper pylopdf-fonts-th "
+    "shapely skia-pathops ufoLib2 zipp"
 )
 LEFT_OUT = frozenset({"source-han-serif", "zen-gothic", "yomogi", "gowun-batang", "poor-story"})
 GLYPHS = 600  # of each face: what fits

@@ -12,7 +12,7 @@ from glyphfill_daemon.geometry.blemishes import blemishes, merged
 from glyphfill_daemon.geometry.edge import polygons, same_points, shapes_of
 from glyphfill_daemon.geometry.ink_edge import InkEdge
 from glyphfill_daemon.geometry.polyline import Polyline
-from glyphfill_daemon.geometry.raster import Outline
+from glyphfill_daemon.geometry.raster import Outline, area
 from glyphfill_daemon.geometry.unmerge import unmerge
 from tests.helpers.shapes import box
 
@@ -96,3 +96,14 @@ def test_the_ink_and_the_white_are_measured_across():
     assert np.allclose(edge.widths[inner], (16, 7), atol=0.1)
     assert np.allclose(edge.points[edge.across[inner, 1], 0] + edge.points[inner, 0], 119)
     assert edge.turns.sum() == pytest.approx(4 * np.pi)
+
+
+def test_a_backward_loop_is_a_hole_in_other_ink_and_nothing_by_itself():
+    with_open_corner = [(0, 0), (10, 0), (10, 14), (14, 10), (0, 10)]
+    assert [area(edge) for edge in ink(with_open_corner)] == [100]
+    assert sorted(area(edge) for edge in ink(with_open_corner, box(-5, -5, 30, 30))) == [-8, 900]
+
+
+def test_a_counter_that_crosses_itself_leaves_ink_in_its_loop():
+    counter = [(0, 10), (14, 10), (10, 14), (10, 0), (0, 0)]
+    assert sum(area(edge) for edge in ink(box(-5, -5, 30, 30), counter)) == 800

@@ -1,10 +1,9 @@
 """What shows at a designer's working size where contours overlap: nicks, seams and pinholes."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import shapely
+import pyclipper
 from scipy.ndimage import maximum_filter1d
 from scipy.spatial import KDTree
 
@@ -19,21 +18,19 @@ NICK_PX, NICK_TURN = 2.6, 0.5  # an edge turns so far one way and back, within t
 SEAM_PX, SEAM_LENGTH_PX = 1.2, 6
 _ARM = 3  # steps to each side, over which a turn is measured
 _ONE_SPOT_PX = 6
+_FINE = 4096  # to a pixel, as Clipper works in whole numbers
 
 
 def merged(edge: Polyline) -> list[Points]:
-    """The edges of the ink, as polygons. Outer ones run counter-clockwise."""
+    """The edges of the ink, as polygons. Outer ones run counter-clockwise.
+
+    A loop that is wound the other way cuts a hole in any ink that it lies on, as it does on
+    screen. By itself it is no ink: it is an open corner, which Glyphs erases.
+    """
     lasts = np.flatnonzero(edge.following <= np.arange(len(edge.points)))
-    outer: dict[int, list[shapely.Geometry]] = defaultdict(list)
-    counters: dict[int, list[shapely.Geometry]] = defaultdict(list)
-    for ring, shape in zip(np.split(edge.points, lasts[:-1] + 1), edge.shape[lasts], strict=True):
-        if len(ring) > 2:
-            # This drops loops that are wound the other way, such as an open corner's.
-            filled = shapely.buffer(shapely.polygons(ring), 0)
-            (outer if area(ring) > 0 else counters)[shape].append(filled)
-    shapes = [shapely.union_all(outer[n]).difference(shapely.union_all(counters[n])) for n in outer]
-    ink = shapely.orient_polygons(shapely.get_parts(shapely.union_all(shapes)))
-    return [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(ink)]
+    rings = np.split(np.rint(edge.points * _FINE).astype(np.int64), lasts[:-1] + 1)
+    ink = pyclipper.SimplifyPolygons([ring.tolist() for ring in rings], pyclipper.PFT_POSITIVE)
+    return [np.array(ring) / _FINE for ring in ink]
 
 
 def blemishes(edges: Sequence[Points]) -> Points:
