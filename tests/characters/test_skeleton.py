@@ -35,6 +35,21 @@ def test_a_component_has_the_same_strokes_in_every_character(name, count, chars)
     assert {len(part.strokes) for part in found} == {count}
 
 
+@pytest.mark.parametrize("char", "叶略睢誉")
+def test_components_that_touch_by_chance_are_known_to_be_apart(char):
+    whole = tree(char, Region.SC)
+    between = np.ix_(*(half.strokes for half in whole.children))
+    assert (skeleton(char, Region.SC).joins[between] != Join.APART).any()
+    assert (whole.skeleton.joins[between] == Join.APART).all()
+    first, second = (half.strokes for half in whole.children)
+    assert not np.isin(whole.skeleton.hosts[second], first).any()
+
+
+@pytest.mark.parametrize("char", "栽靠剥淘橘古")
+def test_joins_that_spell_a_character_are_kept(char):
+    assert np.array_equal(tree(char, Region.SC).skeleton.joins, skeleton(char, Region.SC).joins)
+
+
 def test_a_corner_is_one_stroke_though_its_contours_are_not_flush():
     counts = {"也": 3, "蚂": 9, "鸥": 9, "绿": 11, "亏": 3, "系": 7, "弯": 9, "稍": 12}
     assert {char: stroke_count(char, Region.SC) for char in counts} == counts

@@ -8,10 +8,12 @@ import numpy as np
 from numba import njit
 from scipy.spatial.distance import cdist
 
-from glyphfill.contract.charsets import Region
+from glyphfill.contract.charsets import Region, Script, script_of
 from glyphfill_daemon.characters import content, shipped
+from glyphfill_daemon.characters.chance_joins import Halves, without_chance_joins
 from glyphfill_daemon.characters.components import Rule, rule
 from glyphfill_daemon.characters.content import ContentSource
+from glyphfill_daemon.characters.familiar import is_whole
 from glyphfill_daemon.characters.skeleton import Join, Skeleton, connected, skeleton
 from glyphfill_daemon.geometry.arrays import Indices, Matrix, Point, Points, Values, Vector, Vectors
 
@@ -133,8 +135,30 @@ def tree(char: str, region: ContentSource) -> Part:
     whole = _whole(char, region)
     row = shipped.row("cuts", shipped.key_of(char, whole.skeleton.thin))
     if row and isinstance(region, Region) and len(cuts := row[list(Region).index(region)]):
-        return _grown(whole, char, partial(_as_packed, iter(cuts.tolist())))
-    return find_tree(char, region)
+        return _parted(_grown(whole, char, partial(_as_packed, iter(cuts.tolist()))))
+    return _parted(find_tree(char, region))
+
+
+def _parted(whole: Part) -> Part:
+    """With a skeleton in which its components do not touch by chance."""
+    if script_of(whole.char) is not Script.HAN:
+        return whole
+    known = without_chance_joins(whole.skeleton, _components_in_pairs(whole, outermost=True))
+    for part in whole.walk():
+        part.skeleton = known
+    return whole
+
+
+def _components_in_pairs(part: Part, outermost: bool = False) -> Iterator[Halves]:
+    """Only the outermost cut is trusted to part left from right: inner ones often cut a stroke."""
+    how = rule(part.name)
+    if not (how and part.children and part.children[0].name) or is_whole(part.name):
+        return
+    first, second = part.children
+    if min(len(first.strokes), len(second.strokes)) > 1:
+        yield Halves(first.strokes, second.strokes, outermost and how.layout == "a" and first.sure)
+    for child in part.children:
+        yield from _components_in_pairs(child)
 
 
 def find_tree(char: str, region: ContentSource) -> Part:
