@@ -9,12 +9,14 @@ from hypothesis import strategies as st
 
 from demo.cutting import cut
 from glyphfill.contract.charsets import Region
+from glyphfill_daemon.characters.parts import tree
 from glyphfill_daemon.characters.skeleton import FREE, Kind
 from glyphfill_daemon.compose.demands import Assembly
 from glyphfill_daemon.compose.lifted import Lifted
+from glyphfill_daemon.compose.offers import _has_inner_dot
 from glyphfill_daemon.compose.solve import finish
 from glyphfill_daemon.compose.style import Style
-from glyphfill_daemon.compose.tips import feet, tips
+from glyphfill_daemon.compose.tips import feet, hosted_ends, tips
 from glyphfill_daemon.geometry.blemishes import blemishes, merged
 from glyphfill_daemon.geometry.edge import Edge
 from glyphfill_daemon.geometry.raster import Outline, area
@@ -80,6 +82,27 @@ def test_a_stem_ends_inside_the_bar_of_another_reference(style, by):
     ink = merged(Assembly(finish(pushed(made, top, (0, by)))).edge)
     assert [area(edge) > 0 for edge in ink] == [True]
     assert not len(blemishes(ink))
+
+
+@pytest.mark.parametrize("char", "磨鹌")
+def test_a_loose_stem_reaches_its_host_though_it_stopped_short_in_its_own_glyph(style, char):
+    ends = [
+        end
+        for pairing in (piece.pairing for piece in draft(style, char).pieces)
+        if pairing.step.source.char == "河"
+        for end in hosted_ends(pairing)
+        if pairing.lifted.open[end.line, end.line_end]
+    ]
+    assert ends
+    assert not any(end.open for end in ends)
+
+
+@pytest.mark.parametrize(("char", "name", "is_inner"), [("賭", "者", True), ("伏", "犬", False)])
+def test_only_a_dot_inside_a_component_is_a_matter_of_form(char, name, is_inner):
+    (part,) = [each for each in tree(char, Region.JP).walk() if each.name == name]
+    others = part.strokes[part.skeleton.kinds[part.strokes] != Kind.DOT]
+    assert len(others) == len(part.strokes) - 1
+    assert _has_inner_dot(part, others) == is_inner
 
 
 def test_a_glyph_stays_inside_the_face(style):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from shapely import MultiPoint, Point
 
 from glyphfill.contract.charsets import Script, script_of
 from glyphfill_daemon.characters.components import vowel_and_final
@@ -213,12 +214,9 @@ class Offers:
         """The content font gives 者 a dot in some characters only. A designer's one form wins."""
         if abs(len(node.strokes) - len(part.strokes)) != 1:
             return False
-        odd = [
-            kind
-            for each, paired in ((node, pairs[:, 0]), (part, pairs[:, 1]))
-            for kind in each.skeleton.kinds[np.setdiff1d(each.strokes, paired)]
-        ]
-        if odd != [Kind.DOT] or node.name != part.name or not (node.sure and part.sure):
+        if node.name != part.name or not (node.sure and part.sure):
+            return False
+        if not (_has_inner_dot(node, pairs[:, 0]) or _has_inner_dot(part, pairs[:, 1])):
             return False
         return len(pairs) > 2 and all(
             len(each.strokes) != len(node.strokes) for each in self.named[node.name]
@@ -267,6 +265,15 @@ def _doubles_a_stroke(node: Part, part: Part, lines: Points, paired: Indices) ->
     near = lines_apart(node.skeleton.lines[others], lines[further]).min(2) < _DOUBLED_PX
     alike = node.skeleton.kinds[others, None] == part.skeleton.kinds[part.strokes[further]]
     return bool((near & alike).any())
+
+
+def _has_inner_dot(part: Part, others: Indices) -> bool:
+    """Beside these other strokes. A dot that lies outside them is really a neighbour's."""
+    known, odd = part.skeleton, np.setdiff1d(part.strokes, others)
+    if known.kinds[odd].tolist() != [Kind.DOT]:
+        return False
+    hull = MultiPoint(known.lines[others].reshape(-1, 2)).convex_hull
+    return bool(hull.intersects(Point(known.lines[odd[0]].mean(0))))
 
 
 def _stray_cost(source: Part, target: Part) -> float:

@@ -99,7 +99,8 @@ def _hosted_ends(piece: Pairing) -> Iterator[HostedEnd]:
         elif host != FREE:
             leans = free and _only_leans(piece, stroke, end)
             shared = not bare and _is_shared(piece, stroke, end)
-            left_open = bool(lifted.open[line, their_end] or leans or shared)
+            as_drawn = lifted.open[line, their_end] and not _must_reach(piece, stroke)
+            left_open = bool(as_drawn or leans or shared)
             left_open &= not known.is_corner(stroke, end)
             yield HostedEnd(stroke, end, line, their_end, host, left_open, None)
 
@@ -138,6 +139,14 @@ def _only_leans(piece: Pairing, stroke: int, end: int) -> bool:
     hangs = known.kinds[[stroke, known.hosts[stroke, end]]].tolist() == [Kind.SWEEP, Kind.LEVEL]
     spells = (square or (hangs and not end)) and in_middle and known.lengths[stroke] > _DOT_PX
     return len(piece.pairs) > 1 and not spells
+
+
+def _must_reach(piece: Pairing, stroke: int) -> bool:
+    """A bar may stop short in the 月 that it came from. As a loose stroke of 非, it may not."""
+    target = piece.step.target
+    is_loose = not piece.step.is_component or len(piece.pairs) == 1
+    is_straight = target.skeleton.kinds[stroke] in (Kind.LEVEL, Kind.UPRIGHT)
+    return is_loose and is_straight and script_of(target.char) is Script.HAN
 
 
 def _is_shared(piece: Pairing, stroke: int, end: int) -> bool:
