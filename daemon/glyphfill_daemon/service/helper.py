@@ -16,7 +16,7 @@ import cv2
 import psutil
 
 from glyphfill.contract.cache import PROTOCOL
-from glyphfill.contract.machine import cores
+from glyphfill.contract.machine import BETWEEN_COLLECTIONS, cores
 
 WORTH_HELP = 120  # glyphs: a helper takes some seconds to start
 _HELPER_BYTES = 3 << 30  # of the machine's memory, for each. It uses a third of that.
@@ -38,6 +38,7 @@ def _serve(pipe: Connection) -> None:
     # Workers fill the cores by themselves, and a batch must come out the same from each.
     os.environ |= {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
     cv2.setNumThreads(0)
+    gc.set_threshold(BETWEEN_COLLECTIONS)
     with suppress(EOFError, OSError):
         while True:
             gc.disable()  # new work is many objects, and none of them is garbage

@@ -19,6 +19,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from glyphfill.contract import home
 from glyphfill.contract.errors import DaemonError, InputError
+from glyphfill.contract.machine import BETWEEN_COLLECTIONS
 from glyphfill.v1 import glyphfill_pb2 as pb
 from glyphfill.v1.glyphfill_pb2_grpc import add_GlyphfillServicer_to_server
 
@@ -81,6 +82,7 @@ def _load() -> "FillService":
         return FillService()
     finally:
         gc.freeze()
+        gc.set_threshold(BETWEEN_COLLECTIONS)
         gc.enable()
 
 

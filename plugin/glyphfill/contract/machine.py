@@ -2,6 +2,9 @@
 
 import psutil
 
+# New objects. With Python's 700, looking for cycles takes a twentieth of a fill.
+BETWEEN_COLLECTIONS = 50_000
+
 
 def cores() -> int:
     me = psutil.Process()
