@@ -122,6 +122,7 @@ def test_a_numbered_photo_is_no_digit(tmp_path):
 )
 def test_a_level_line_cancels_a_character(char, struck):
     image = picture(char)
-    ImageDraw.Draw(image).line([(45, 190), (320, 172)] * struck, 0, 10)
+    if struck:
+        ImageDraw.Draw(image).line([(45, 190), (320, 172)], 0, 10)
     ink, _ = ink_of(np.asarray(image.convert("RGB")))
     assert is_crossed_out(char, ink, Region.SC, doubtful=False) == struck
