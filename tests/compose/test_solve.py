@@ -12,6 +12,7 @@ from glyphfill.contract.charsets import Region
 from glyphfill_daemon.characters.parts import tree
 from glyphfill_daemon.characters.skeleton import FREE, Kind
 from glyphfill_daemon.compose.demands import Assembly
+from glyphfill_daemon.compose.layout import lay_out
 from glyphfill_daemon.compose.lifted import Lifted
 from glyphfill_daemon.compose.offers import _has_inner_dot
 from glyphfill_daemon.compose.solve import finish
@@ -207,3 +208,13 @@ def test_each_contour_of_a_shoulder_is_known_to_draw_it(style):
     outline = Outline.of_polygons([np.array(side_and_bar), np.array(stem)])
     lifted = Lifted.of(outline, (16, 8), whole, known.lines, 0 * known.hosts + FREE)
     assert lifted.draws[:, shoulder].all()
+
+
+@pytest.mark.parametrize("char", "清桐洞")
+def test_a_layout_moves_strokes_and_leaves_their_weight_alone(style, char):
+    made = draft(style, char)
+    heavier = [replace(made.pieces[0], weight=1.6 * made.pieces[0].weight), *made.pieces[1:]]
+    (laid,) = lay_out([made], [replace(made, pieces=heavier).small()[0]])
+    for pair in zip(made.pieces, laid.pieces, strict=True):
+        before, after = (stems_of(p.edge, 0 * p.edge.shape, 1, made.stem_px)[0, 0] for p in pair)
+        assert after == pytest.approx(before, rel=0.04, nan_ok=True)

@@ -51,13 +51,17 @@ class Assembly:
 class System(Assembly):
     """An assembly that moves, by an amount of each of its ways."""
 
-    def __init__(self, draft: Draft, of_pieces: float = 1, of_strokes: float = 1) -> None:
+    def __init__(
+        self, draft: Draft, of_pieces: float = 1, of_strokes: float = 1, may_thin: bool = False
+    ) -> None:
         super().__init__(draft)
         self.start, pieces, shapes = self.edge, len(draft.pieces), len(self.draws)
         of_piece = np.arange(pieces * OF_PIECE).reshape(pieces, -1)
         of_shape = np.arange(shapes * OF_SHAPE).reshape(shapes, -1) + of_piece.size
         self._freedom = _Freedom(
-            np.concatenate([ways(piece, of_pieces, of_strokes) for piece in draft.pieces]),
+            np.concatenate(
+                [ways(piece, of_pieces, of_strokes, may_thin) for piece in draft.pieces]
+            ),
             self.edge.shape,
             np.concatenate([of_piece[self.piece_of], of_shape], 1),
         )

@@ -40,11 +40,12 @@ class _Sizes(NamedTuple):
     furthest_px: float
 
 
-def ways(piece: Piece, of_pieces: float, of_strokes: float) -> Vectors:
+def ways(piece: Piece, of_pieces: float, of_strokes: float, may_thin: bool) -> Vectors:
     """(points, ways, 2): how far one unit of each moves each point of the piece's edge.
 
     A point has the ways of its piece, and then those of its own shape. The two factors say how many
-    times as free as usual the piece is, and its strokes.
+    times as free as usual the piece is, and its strokes. Weight may give only to make room: a goal
+    that is blurred, or from another font, would change it at random.
     """
     edge, elastic = piece.edge, piece.lifted.elastic
     flesh, t = elastic.flesh * piece.stems, edge.t[:, None]
@@ -61,8 +62,8 @@ def ways(piece: Piece, of_pieces: float, of_strokes: float) -> Vectors:
         of_strokes * DOT_SHIFT_PX,
         of_strokes * STRETCH,
         of_strokes * SHORTEN,
-        of_strokes * SHRINK_DOT,
-        THIN,
+        may_thin * of_strokes * SHRINK_DOT,
+        may_thin * THIN,
         FURTHEST_PX * max(of_pieces, of_strokes),
     )
     found = np.empty((len(bone), OF_PIECE + OF_SHAPE, 2))

@@ -37,7 +37,7 @@ def adapt(draft: Draft) -> Draft:
 
 def finish(draft: Draft) -> Draft:
     """The least change by which joins are sound, and strokes that are apart keep their white."""
-    system = System(draft, of_pieces=FINISHING)
+    system = System(draft, of_pieces=FINISHING, may_thin=True)
     ends = tips(system)
     gaps = clearance.wanted_gaps(system, ends)
     holds = joins.holds(system, gaps)

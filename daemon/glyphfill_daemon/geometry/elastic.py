@@ -27,12 +27,13 @@ _NEIGHBOURS = 24  # the points round a node, among which another stroke may hold
 _SAME_PX, _UNIT_PX = 0.05, 0.3
 _LEVEL = 0.02  # the slope within which a line counts as level, or as upright
 # Stiffness, against 1 for each pixel of edge that a node stands for.
-_STEM, _FEATURE, _SIDE, _JOINT, _FLUSH, _RIGID = 35.0, 5e4, 6e3, 60.0, 2e4, 1e7
+_STEM, _FEATURE, _SIDE, _JOINT, _FLUSH, _RIGID = 140.0, 5e4, 6e3, 60.0, 2e4, 1e7
 FEATURE_PX = 32  # a longer segment stretches with its stroke
 _TIGHT, _KINK = 2.0, 0.25  # a gentle curve has a radius of so many stems, and no sharper node
 _CORNER, _ACROSS = 0.5, 0.35  # a turn in radians, and the sine at which two edges cross
 _ROOM_PX = 8  # of bone: a part with twice this is no lone stroke, however heavy
 _OPEN = 0.72  # of its scaled width, what a narrow counter must keep
+_PARALLEL = 0.97  # the cosine between the sides of a counter
 
 Map = Callable[[Points], Points]
 Springs = tuple[
@@ -81,6 +82,8 @@ class Elastic:
         reach = np.bincount(edge.segment, edge.lengths, count).clip(0.2, 8)
         slack = (reach + reach[segments.preceding]) / 2
 
+        # The wedge at a fork is narrow too, but is no reason to thin a whole part.
+        gaps = gaps[:, edge.normals[gaps].prod(0).sum(1) < -_PARALLEL]
         flesh, crowding = np.zeros((count, 2)), np.zeros(2)
         for axis in (0, 1):
             led, by = _blend(nodes[:, axis], segments, edge, axis)
