@@ -89,7 +89,7 @@ def measure(face: yardstick.Face, prepared: PreparedFont) -> dict[str, float]:
 if __name__ == "__main__":
     service, rows = FillService(), []
     for name in filter(listed, sys.argv[1:] or FACES):
-        case = Prepared(service, name, FACES[name])
+        case = Prepared(service, name, FACES.get(name, 775))
         rows.append(measure(case.face, case.prepared))
         show(f"doubted in {name}", rows[-1])
     show("mean", mean(rows))

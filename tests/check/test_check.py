@@ -120,3 +120,13 @@ def test_a_glyph_that_still_fails_is_marked_and_named(tmp_path):
 def test_a_glyph_with_nothing_of_the_designer_in_it_is_doubtful(serif):
     (made,) = engine.draw(prepare(cut(serif, "一")), "心", DrawOptions())
     assert made.confidence < engine.DOUBTFUL_BELOW
+
+
+def test_a_designers_habit_of_touching_is_pardoned_only_in_their_own_glyphs(serif):
+    black = prepare(cut(serif, charset("gb2312")[3::170], weight=900))
+    dense = outlines(cut(serif, "鼹麟鬣鳜魔髓骤餮", weight=900))
+    own, generated = (
+        np.median([engine.judge(black, *each, 0, earlier)[0].risk for each in dense.items()])
+        for earlier in (False, True)
+    )
+    assert own < 0.7 * generated

@@ -20,6 +20,7 @@ from glyphfill_daemon.compose.draft import Draft, Piece
 from glyphfill_daemon.compose.lifted import Lifted
 from glyphfill_daemon.compose.plan import borrowing
 from glyphfill_daemon.compose.tips import tips
+from glyphfill_daemon.geometry.arrays import Values
 from glyphfill_daemon.models.edge_critic import EdgeCritic
 from glyphfill_daemon.models.faults import Fault
 from glyphfill_daemon.references.frame import Frame
@@ -30,6 +31,7 @@ SAMPLE = 40  # references that set the standard
 _MOST_MISREAD = 5.0
 _USUAL_RISK = 0.3  # that the network finds in a reference
 _NEATEST = 0.7  # as a share of that: in a neater face, a fault stands out no more
+_HABIT, _RISK_OF_HABIT = 0.1, 0.15  # what this share of references have is at most such a risk
 _NOWHERE = np.zeros(2)
 
 
@@ -48,21 +50,28 @@ class Critic:
         self.standard = Standard.of(references, drafts)
         usual: dict[str, float] = defaultdict(float)
         examined = [self.examine(each, made=False) for each in drafts]
-        found = [each.sum() for each in risks_along([closeup for _, closeup in examined], pardons)]
+        risks = risks_along([closeup for _, closeup in examined], pardons)
+        found = np.array([each.sum(0) for each in risks])  # in each reference, of each kind
         for signs, _ in examined:
             for sign in signs:
                 usual[sign.name] += sign.amount / (len(references) + 2) * (sign.name in TROUBLES)
-        oddness = max(float(np.median(found)) / _USUAL_RISK, _NEATEST)
-        self.standard = replace(self.standard, usual=usual, oddness=oddness)
+        oddness = max(float(np.median(found.sum(1))) / _USUAL_RISK, _NEATEST)
+        allowances = np.maximum(np.quantile(found, 1 - _HABIT, axis=0) / _RISK_OF_HABIT, oddness)
+        self.standard = replace(self.standard, usual=usual, oddness=oddness, allowances=allowances)
 
     def of_drafts(self, drafts: Sequence[Draft]) -> list[Review]:
-        return self._reviews(list(map(self.examine, drafts)))
+        return self._reviews(list(map(self.examine, drafts)), self.standard.oddness)
 
     def of_drawing(self, drawing: Reference, earlier_release: bool = False) -> Review:
-        """Of a glyph whose pieces are not known."""
+        """Of a glyph whose pieces are not known: the designer's, or else an earlier release's.
+
+        A designer may let strokes touch in just a few glyphs, and means it. Ours get no allowance
+        for such a habit, as reviews mark their touches all the same.
+        """
         signs, closeup = self.examine(self.as_draft(drawing), made=False)
         signs.append(Sign("earlier_release", earlier_release, _NOWHERE, ()))
-        return self._reviews([(signs, closeup)])[0]
+        discount = self.standard.oddness if earlier_release else self.standard.allowances
+        return self._reviews([(signs, closeup)], discount)[0]
 
     def as_draft(self, drawing: Reference) -> Draft:
         """One piece, which stays where it is."""
@@ -85,10 +94,12 @@ class Critic:
         closeup = Closeup.of(assembly, due, standard.rarity)
         return signs, closeup._replace(made=closeup.made * made)
 
-    def _reviews(self, examined: Sequence[tuple[list[Sign], Closeup]]) -> list[Review]:
+    def _reviews(
+        self, examined: Sequence[tuple[list[Sign], Closeup]], discount: Values | float
+    ) -> list[Review]:
         found = risks_along([closeup for _, closeup in examined], self.pardons)
         return [
-            Review([*signs, *along_edge(closeup, risks / self.standard.oddness)])
+            Review([*signs, *along_edge(closeup, risks / discount)])
             for (signs, closeup), risks in zip(examined, found, strict=True)
         ]
 

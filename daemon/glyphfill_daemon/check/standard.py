@@ -27,6 +27,7 @@ class Standard:
     displaced_px: float  # few strokes lie further from the content font's
     usual: Mapping[str, float] = field(default_factory=dict)  # of each sign, in a reference
     oddness: float = 1  # what the network finds in the references, over what is usual in a face
+    allowances: Values | float = 1  # the same for each kind of risk, in the designer's own drawing
 
     @classmethod
     def of(cls, references: Sequence[Reference], drafts: Sequence[Draft]) -> "Standard":
