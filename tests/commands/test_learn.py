@@ -68,8 +68,8 @@ def test_the_critic_learns_to_pardon_a_habit_but_not_a_collision(own_home, serif
     assert started.started.learned
     assert after.models.pardons.config.inputs == 32  # more or fewer would need a migration
     sound = search(before, "桐", DrawOptions())[0].draft
-    left, right = sorted(sound.pieces, key=lambda piece: piece.centre[0])
-    crashed = replace(sound, pieces=[left, replace(right, centre=right.centre - (22, 0))])
+    left, *rest = sorted(sound.pieces, key=lambda piece: piece.centre[0])
+    crashed = replace(sound, pieces=[replace(left, centre=np.add(left.centre, (22, 0))), *rest])
     rises = [
         review_of(each, crashed).risk - review_of(each, sound).risk for each in (before, after)
     ]

@@ -94,7 +94,9 @@ def test_more_effort_is_never_worse_and_goes_where_it_is_needed(prepared, monkey
         risks[effort] = np.array(
             [
                 each.review.risk
-                for each in search(prepared, "叮果夫辛朱甫", DrawOptions(effort=effort))
+                for each in search(
+                    prepared, "叮果夫辛朱甫困杏呆古可田青由", DrawOptions(effort=effort)
+                )
             ]
         )
     assert (risks[Effort.NORMAL] <= risks[Effort.QUICK] + 0.01).all()
